@@ -1,0 +1,26 @@
+"""The error that stands for a user's mistake."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from reprlib import Repr
+
+_quoting = Repr()
+_quoting.maxstring = _quoting.maxother = 80
+
+
+class UserError(ValueError):
+    """A mistake that the user can mend. The message names the cause and the cure."""
+
+
+def quote(value: object) -> str:
+    """A user's value for a message: on one line, and cut short if it is huge."""
+    return _quoting.repr(value)
+
+
+def unknown_name(kind: str, name: str, known: Iterable[str], cure: str = "") -> UserError:
+    """The error for a misspelt name. Without a `cure`, it lists the known names."""
+    by_lower_case = {option.lower(): option for option in known}
+    close = get_close_matches(name.lower()[:100], by_lower_case, n=1)
+    guess = f" Did you mean {by_lower_case[close[0]]!r}?" if close else ""
+    cure = cure or f"Choose from {', '.join(by_lower_case.values())}."
+    return UserError(f"Unknown {kind} {quote(name)}.{guess} {cure}")

@@ -1,0 +1,51 @@
+"""The `prefmap` command. Each command imports its libraries when it runs, so --help is instant."""
+
+import sys
+
+import click
+
+from explorer.cli.bench import bench
+from explorer.cli.datasets import datasets
+from explorer.cli.figure import figure
+from explorer.cli.report import report
+from explorer.cli.serve import serve
+from explorer.cli.strategies import list_strategies
+from explorer.settings import UserError
+
+INTERRUPTED = 130
+
+
+@click.group(
+    commands=[serve, figure, bench, report, datasets, list_strategies],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="prefmap")
+def prefmap() -> None:
+    """See where active-learning strategies for logistic regression want to query."""
+
+
+def main() -> None:
+    """Run the command. A user's mistake ends in a line or two, without a traceback."""
+    try:
+        sys.exit(prefmap.main(prog_name="prefmap", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as request:
+        click.echo(request.format_message())
+    except click.ClickException as mistake:
+        context = getattr(mistake, "ctx", None)
+        cure = f" See '{context.command_path} --help'." if context else ""
+        _fail(" ".join(mistake.format_message().split()) + cure, 2)
+    except click.Abort:
+        _fail("Interrupted.", INTERRUPTED)
+    except (UserError, OSError) as mistake:
+        _fail(str(mistake), 1)
+    except ValueError as error:
+        from strategies import StrategyError
+
+        if not isinstance(error, StrategyError):
+            raise
+        _fail(str(error), 1)
+
+
+def _fail(message: str, status: int) -> None:
+    click.echo(f"prefmap: {message}", err=True)
+    sys.exit(status)

@@ -1,0 +1,61 @@
+"""Flags made from the settings, so that each has one name and one meaning in every command."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from explorer.settings import OPTIONS, View
+from explorer.settings.kinds import Choice, Integer, Many, Number
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+_PLACEHOLDERS = {Integer: "N", Number: "X", Many: "A,B"}
+
+
+def setting_flags(*names: str, defaults: View | None = None) -> Callable[[Command], Command]:
+    """Give a command a flag for each named setting. It receives text, or None if not given."""
+    shown = (defaults or View()).spell()
+
+    def decorate(command: Command) -> Command:
+        for name in reversed(names):
+            setting, kind = OPTIONS[name], OPTIONS[name].kind
+            choices = "|".join(kind.choices) if isinstance(kind, Choice) else None
+            default = f"  [default: {shown[name]}]" if shown.get(name) else ""
+            command = click.option(
+                setting.flag,
+                name,
+                metavar=choices or _PLACEHOLDERS.get(type(kind), "VALUE"),
+                help=setting.about + default,
+            )(command)
+        return command
+
+    return decorate
+
+
+def with_flags(view: View, flags: Mapping[str, str | None]) -> View:
+    """The view, changed by the flags that were given."""
+    return view.with_(**{name: text for name, text in flags.items() if text is not None})
+
+
+plugin_flag = click.option(
+    "--plugin",
+    "plugins",
+    multiple=True,
+    metavar="FILE.py",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Load your own strategies, criteria or rules from this file. May be repeated.",
+)
+
+
+def load_plugins(paths: Sequence[Path]) -> None:
+    import strategies
+
+    for path in paths:
+        strategies.load_plugin(path)
+
+
+def note(message: str) -> None:
+    """Tell the user something, on standard error: standard output is for results."""
+    click.echo(message, err=True)

@@ -1,0 +1,6 @@
+import click
+
+
+@click.command("strategies")
+def list_strategies() -> None:
+    raise NotImplementedError

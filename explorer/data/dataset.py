@@ -1,0 +1,47 @@
+"""What a trial is drawn from: a fixed table, or a generator."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A fixed labelled data set.
+
+    `X` is float64, dense or CSR, and `y` is ±1. A user's own table (`own`) may have NaN in a dense
+    `X`; it is split by class, imputed and scaled. `rows` gives each row's number in its source.
+    """
+
+    name: str
+    X: NDArray[np.float64] | sparse.csr_array
+    y: NDArray[np.int64]
+    own: bool = False
+    columns: tuple[str, ...] = ()
+    classes: tuple[str, str] = ("negative", "positive")
+    rows: NDArray[np.int64] | None = None
+    note: str = ""
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of the numbers, whatever file they came from."""
+        X = self.X
+        parts = [X] if isinstance(X, np.ndarray) else [X.indptr, X.indices, X.data]
+        digest = hashlib.sha256()
+        for part in (X.shape, self.y, *parts):
+            digest.update(np.ascontiguousarray(part, dtype="<f8").data)
+        return digest.hexdigest()
+
+
+@dataclass(frozen=True)
+class Generated:
+    """A synthetic set, drawn afresh for each trial."""
+
+    name: str
+
+
+Source = Table | Generated

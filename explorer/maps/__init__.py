@@ -1,0 +1,37 @@
+"""Maps as plain results. The app and the figures only draw them."""
+
+from explorer.maps.difference import DifferenceMap, difference_map
+from explorer.maps.explanation import Explanation, explain
+from explorer.maps.grid import Grid, contour_lines
+from explorer.maps.preference import (
+    PreferenceMap,
+    Smoothing,
+    data_outline,
+    likeness,
+    preference_map,
+    round_weights,
+    smoothing_for,
+)
+from explorer.maps.repetitions import Repetitions, default_repetitions, repeat
+from explorer.maps.score import ScoreMap, score_map
+
+__all__ = [
+    "DifferenceMap",
+    "Explanation",
+    "Grid",
+    "PreferenceMap",
+    "Repetitions",
+    "ScoreMap",
+    "Smoothing",
+    "contour_lines",
+    "data_outline",
+    "default_repetitions",
+    "difference_map",
+    "explain",
+    "likeness",
+    "preference_map",
+    "repeat",
+    "round_weights",
+    "score_map",
+    "smoothing_for",
+]

@@ -1,0 +1,135 @@
+"""Preference maps: where a strategy asks over many runs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.maps.grid import Floats, Grid, contour_lines
+from explorer.maps.repetitions import Repetitions
+from explorer.settings import Display, UserError
+
+POINTS_AT_ONCE = 8192
+OUTLINE_MASS = 0.9
+OUTLINE_BANDWIDTH = 0.15
+
+
+@dataclass(frozen=True)
+class Smoothing:
+    """The grid and Gaussian kernel that maps shown together share.
+
+    `whole` covers the data, and a map integrates to 1 over it. `grid` is the part on show.
+    """
+
+    grid: Grid
+    whole: Grid
+    bandwidth: tuple[float, float]
+
+    def kernels(self, points: Floats) -> tuple[Floats, Floats]:
+        """Each point's kernel along x and along y, which multiply to its kernel in the plane."""
+        return (
+            _kernel(points[..., 0], self.grid.x, self.whole.x, self.bandwidth[0]),
+            _kernel(points[..., 1], self.grid.y, self.whole.y, self.bandwidth[1]),
+        )
+
+    def density(self, points: Floats, weights: Floats) -> Floats:
+        total = np.zeros((self.grid.resolution, self.grid.resolution))
+        for start in range(0, len(points), POINTS_AT_ONCE):
+            part = slice(start, start + POINTS_AT_ONCE)
+            along_x, along_y = self.kernels(points[part])
+            total += (along_y.T * weights[part]) @ along_x
+        return total / weights.sum()
+
+
+@dataclass(frozen=True, eq=False)
+class PreferenceMap:
+    strategy: str
+    grid: Grid
+    density: Floats
+    repetitions: int
+
+    def shades(self, peak: float) -> Floats:
+        """From 0 to 1, where `peak` is the highest density among the maps shown together.
+
+        The square root keeps a wide halo visible beside a sharp peak.
+        """
+        return np.sqrt(self.density / (peak or 1.0))
+
+
+def smoothing_for(repetitions: Repetitions, display: Display) -> Smoothing:
+    points = repetitions.points
+    whole = Grid.around(points, display.resolution)
+    half_cell = np.array([whole.x[0] - whole.left, whole.y[0] - whole.bottom])
+    x, y = np.maximum(display.bandwidth * points.std(axis=0), half_cell).tolist()
+    return Smoothing(Grid.for_display(points, display), whole, (x, y))
+
+
+def round_weights(rounds: int, display: Display) -> Floats:
+    """How much query 1, 2, … of a run counts. The weights sum to 1."""
+    r = np.arange(1, rounds + 1)
+    if display.rounds is not None:
+        first, last = display.rounds
+        if first > rounds:
+            raise UserError(f"rounds starts at {first}, but a run has only {rounds} queries.")
+        weights = (first <= r) & (r <= last)
+    else:
+        by_name = {"decay": np.exp(-r / rounds), "first": r == 1, "uniform": r > 0}
+        weights = by_name[display.weighting]
+    return weights / weights.sum()
+
+
+def counted_queries(
+    repetitions: Repetitions, strategy: str, display: Display
+) -> tuple[Floats, Floats]:
+    """A strategy's queries in the rounds that count, and those rounds' weights."""
+    if strategy in repetitions.failures:
+        raise UserError(repetitions.failures[strategy])
+    queries = repetitions.queries[strategy]
+    weights = round_weights(queries.shape[1], display)
+    return queries[:, weights > 0], weights[weights > 0]
+
+
+def preference_map(repetitions: Repetitions, strategy: str, display: Display) -> PreferenceMap:
+    smoothing = smoothing_for(repetitions, display)
+    queries, weights = counted_queries(repetitions, strategy, display)
+    density = smoothing.density(queries.reshape(-1, 2), np.tile(weights, len(queries)))
+    return PreferenceMap(strategy, smoothing.grid, density, len(queries))
+
+
+def data_outline(repetitions: Repetitions) -> dict[int, list[Floats]]:
+    """For each label, the lines around the densest 90% of its class."""
+    smoothing = smoothing_for(repetitions, Display(bandwidth=OUTLINE_BANDWIDTH))
+    outline = {}
+    for label in (1, -1):
+        members = repetitions.points[repetitions.labels == label]
+        density = smoothing.density(members, np.ones(len(members)))
+        descending = np.sort(density, axis=None)[::-1]
+        level = descending[np.searchsorted(descending.cumsum(), OUTLINE_MASS * density.sum())]
+        outline[label] = contour_lines(smoothing.grid, density, level)
+    return outline
+
+
+def likeness(maps: Sequence[PreferenceMap]) -> tuple[list[str], Floats]:
+    """Names, ordered so that like strategies are neighbours, and the distances in that order.
+
+    The distance is total variation: the share of one map's mass that must move to give the other.
+    """
+    from scipy.cluster.hierarchy import leaves_list, linkage
+    from scipy.spatial.distance import pdist, squareform
+
+    distances = pdist([m.density.ravel() * m.grid.cell_area for m in maps], "cityblock") / 2
+    order = np.arange(len(maps))
+    if len(maps) > 2:
+        order = leaves_list(linkage(distances, "average", optimal_ordering=True))
+    return [maps[i].strategy for i in order], squareform(distances)[np.ix_(order, order)]
+
+
+def _kernel(places: Floats, shown: Floats, whole: Floats, bandwidth: float) -> Floats:
+    def bell(centres: Floats) -> Floats:
+        # The cap keeps far cells out of the slow subnormal range.
+        return np.exp(-np.minimum(0.5 * ((centres - inside[..., None]) / bandwidth) ** 2, 40))
+
+    inside = np.clip(places, whole[0], whole[-1])  # the rare stray counts at the edge
+    values = bell(shown)
+    mass = (values if np.array_equal(shown, whole) else bell(whole)).sum(axis=-1, keepdims=True)
+    return values / (mass * (whole[1] - whole[0]))

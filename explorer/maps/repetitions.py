@@ -1,0 +1,164 @@
+"""Many runs of each strategy on the same trials, spread over every core."""
+
+import time
+from collections import deque
+from collections.abc import Generator, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+import numpy as np
+from joblib import cpu_count
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+
+import strategies
+from explorer.data import Generated, Source, Table
+from explorer.maps.grid import Floats
+from explorer.settings import RunSettings, UserError
+from explorer.trial import make_trial, project, run_strategy
+
+# A batch is short, so that results arrive steadily and a cancelled job frees its cores soon.
+BATCH_SECONDS = 0.25
+# Work that takes less than this is not worth starting processes for.
+WORKER_START_SECONDS = 2.0
+IDLE_WORKER_SECONDS = 60
+OUTLINE_SAMPLE = 4000
+
+
+@dataclass(frozen=True, eq=False)
+class Repetitions:
+    """The runs finished so far: `done` of `wanted`, the same trials for every strategy.
+
+    `queries[name]` has shape (done, rounds, 2) and holds the places asked; `accuracy[name]` has
+    shape (done, rounds + 1). A strategy that failed is in `failures`, with its message, instead.
+    `points` and `labels` are a fixed sample of the data, for the grid, bandwidth and outline.
+    """
+
+    done: int
+    wanted: int
+    queries: dict[str, Floats]
+    accuracy: dict[str, Floats]
+    failures: dict[str, str]
+    points: Floats
+    labels: Floats
+    axis_names: tuple[str, str]
+    majority_rate: float
+
+
+@dataclass
+class _Batch:
+    queries: dict[str, list[Floats]] = field(default_factory=dict)
+    accuracy: dict[str, list[Floats]] = field(default_factory=dict)
+    failures: dict[str, str] = field(default_factory=dict)
+    count: int = 0
+    seconds: float = 0.0
+
+    def extend(self, other: "_Batch") -> None:
+        for name in other.queries:
+            self.queries.setdefault(name, []).extend(other.queries[name])
+            self.accuracy.setdefault(name, []).extend(other.accuracy[name])
+        self.failures = other.failures | self.failures
+        self.count += other.count
+
+
+def default_repetitions(source: Source) -> int:
+    return 1000 if isinstance(source, Generated) else 100
+
+
+def repeat(
+    source: Source,
+    settings: RunSettings,
+    names: Sequence[str],
+    count: int | None = None,
+    *,
+    jobs: int | None = None,
+) -> Generator[Repetitions, None, None]:
+    """Yield ever more complete results; the last is whole. Closing the generator stops the work.
+
+    Repetition r is trial r, whatever the number of jobs. Edits and a chosen starting pair belong
+    to one pool, so they play no part.
+    """
+    settings = replace(settings, edits=(), start=None)
+    count = count or default_repetitions(source)
+    chosen = [strategies.get(name) for name in names]
+    first = make_trial(source, settings)
+    if isinstance(source, Table):
+        points, labels = project(source).points, source.y
+    else:
+        sample = make_trial(source, replace(settings, size=OUTLINE_SAMPLE, features="linear"))
+        points, labels = sample.points, sample.y
+
+    total = _Batch()
+    for batch in _batches(source, settings, chosen, count, jobs or cpu_count()):
+        total.extend(batch)
+        alive = [name for name in total.queries if name not in total.failures]
+        yield Repetitions(
+            done=total.count if alive else count,
+            wanted=count,
+            queries={name: np.array(total.queries[name]) for name in alive},
+            accuracy={name: np.array(total.accuracy[name]) for name in alive},
+            failures=total.failures,
+            points=points,
+            labels=labels.astype(float),
+            axis_names=first.axis_names,
+            majority_rate=first.majority_rate,
+        )
+        if not alive:
+            return
+
+
+def _batches(
+    source: Source, settings: RunSettings, chosen: list[strategies.Strategy], count: int, jobs: int
+) -> Generator[_Batch, None, None]:
+    """Batches in order. The first are made here, which gives a picture at once and the pace."""
+    pending: deque[Future[_Batch]] = deque()
+    started, size, seconds_each = 0, 1, 0.0
+    try:
+        while started < count or pending:
+            worthwhile = started > 1 and (count - started) * seconds_each > WORKER_START_SECONDS
+            shared = jobs > 1 and (worthwhile or bool(pending))
+            while shared and started < count and len(pending) <= jobs:
+                numbers = range(started, min(started + size, count))
+                pending.append(_workers(jobs).submit(_run, source, settings, chosen, numbers))
+                started = numbers.stop
+            if pending:
+                batch = pending.popleft().result()
+            else:
+                batch = _run(source, settings, chosen, range(started, min(started + size, count)))
+                started += batch.count
+            seconds_each = batch.seconds / batch.count
+            size = max(1, min(4 * size, int(BATCH_SECONDS / seconds_each)))
+            yield batch
+    except BrokenProcessPool:
+        _workers.cache_clear()
+        raise UserError("A worker process died, perhaps for lack of memory. Try again.") from None
+    finally:
+        for future in pending:
+            future.cancel()
+
+
+@cache
+def _workers(jobs: int) -> ProcessPoolExecutor:
+    # Processes, because a step on a small pool is too short for threads to share the interpreter.
+    one_thread = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+    return ProcessPoolExecutor(jobs, timeout=IDLE_WORKER_SECONDS, env=one_thread)
+
+
+def _run(
+    source: Source, settings: RunSettings, chosen: list[strategies.Strategy], numbers: range
+) -> _Batch:
+    batch, began = _Batch(count=len(numbers)), time.perf_counter()
+    for number in numbers:
+        trial = make_trial(source, settings, number)
+        points = trial.points
+        for strategy in chosen:
+            try:
+                with strategies.threads(1):
+                    trace = run_strategy(trial, strategy)
+            except strategies.StrategyError as error:
+                batch.failures.setdefault(strategy.name, str(error))
+            else:
+                batch.queries.setdefault(strategy.name, []).append(points[trace.queried])
+                batch.accuracy.setdefault(strategy.name, []).append(trace.accuracy)
+    batch.seconds = time.perf_counter() - began
+    return batch

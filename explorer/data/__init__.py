@@ -1,5 +1,23 @@
 """Data sets: the catalogue, its downloads, and users' own files."""
 
 from explorer.data.dataset import Generated, Source, Table
+from explorer.data.downloads import data_folder
+from explorer.data.loading import expand, fetch, load
+from explorer.data.named import Entry, catalogue, is_named, load_named, suites
+from explorer.data.recipes import published_alc
 
-__all__ = ["Generated", "Source", "Table"]
+__all__ = [
+    "Entry",
+    "Generated",
+    "Source",
+    "Table",
+    "catalogue",
+    "data_folder",
+    "expand",
+    "fetch",
+    "is_named",
+    "load",
+    "load_named",
+    "published_alc",
+    "suites",
+]

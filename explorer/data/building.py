@@ -1,0 +1,112 @@
+"""From source files to a benchmark set, by its recipe."""
+
+import gzip
+import sys
+from collections.abc import Callable
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import linalg, sparse
+from scipy.io import loadmat
+from sklearn.datasets import load_breast_cancer, load_svmlight_file, load_wine
+from threadpoolctl import threadpool_limits
+
+from explorer.data.dataset import Table
+from explorer.data.downloads import downloads
+from explorer.data.recipes import Recipe
+from explorer.settings import UserError
+
+PRINCIPAL_COMPONENTS = 500
+
+Labelled = tuple[Any, NDArray[Any]]  # all rows of a source, and their class codes
+
+
+def _table(path: Path) -> Labelled:
+    numbers = np.loadtxt(path, skiprows=1)
+    return numbers[:, 1:-1], numbers[:, -1]
+
+
+def _libsvm(path: Path, header_lines: int = 0) -> Labelled:
+    lines = path.read_bytes().split(b"\n", header_lines)[-1]
+    X, codes = load_svmlight_file(BytesIO(lines), zero_based=False)
+    return X.toarray(), codes  # dense data in a sparse format
+
+
+def _mnist(images: Path, labels: Path) -> Labelled:
+    pixels = np.frombuffer(gzip.decompress(images.read_bytes()), np.uint8, offset=16)
+    digits = np.frombuffer(gzip.decompress(labels.read_bytes()), np.uint8, offset=8)
+    return pixels.reshape(len(digits), -1) / 255, digits
+
+
+def _tf_idf(path: Path) -> Labelled:
+    content = loadmat(path, spmatrix=False)
+    return sparse.csr_array(content["X"], dtype=np.float64), content["Y"].argmax(axis=1)
+
+
+def _counts(path: Path) -> Labelled:
+    """Exact principal components of word counts, from the centred Gram matrix."""
+    content = loadmat(path, spmatrix=False)
+    counts = sparse.csr_array(content["X"], dtype=np.float64)
+    gram = (counts @ counts.T).toarray()
+    means = gram.mean(axis=0)
+    gram += means.mean() - means - means[:, None]
+    # The last bits depend on the thread count, and a results file holds a hash of them.
+    with threadpool_limits(1):
+        values, vectors = linalg.eigh(gram, driver="evd", overwrite_a=True)
+    leading = slice(None, -PRINCIPAL_COMPONENTS - 1, -1)
+    scores = vectors[:, leading] * np.sqrt(values[leading])
+    largest = np.take_along_axis(scores, np.abs(scores).argmax(axis=0)[None], axis=0)
+    return scores * np.sign(largest), content["Y"].ravel()
+
+
+def _standardised(shipped: Any) -> Labelled:
+    X = shipped.data
+    return (X - X.mean(axis=0)) / X.std(axis=0, ddof=1), shipped.target
+
+
+READERS: dict[str, Callable[..., Labelled]] = {
+    "table": _table,
+    "libsvm": _libsvm,
+    "libsvm-headed": lambda path: _libsvm(path, header_lines=1),
+    "mnist": _mnist,
+    "tf-idf": _tf_idf,
+    "counts": _counts,
+    "breast-cancer": lambda: _standardised(load_breast_cancer()),
+    "wine": lambda: _standardised(load_wine()),
+}
+
+
+def build(recipe: Recipe) -> Table:
+    sources = [downloads()[file] for file in recipe.files]
+    paths = [source.fetch() for source in sources]
+    altered = " and ".join(str(source.path) for source in sources if not source.is_original())
+    try:
+        table = _follow(recipe, *READERS[recipe.reader](*paths))
+    except Exception as error:  # each library has errors of its own for a damaged file
+        if not altered:
+            raise
+        raise UserError(
+            f"{altered} is damaged or is another file: it does not give the set {recipe.name}. "
+            "Delete it, and it will be downloaded again."
+        ) from error
+    if altered:
+        print(f"{altered} differs from the published file, and is used as it is.", file=sys.stderr)
+    return table
+
+
+def _follow(recipe: Recipe, X: Any, codes: NDArray[Any]) -> Table:
+    rows = np.arange(len(codes))
+    if recipe.negative:
+        rows = rows[np.isin(codes, recipe.positive + recipe.negative)]
+    if recipe.sampled:
+        # The legacy generator, because numpy promises never to change its stream.
+        rows = rows[np.sort(np.random.RandomState(0).permutation(len(rows))[: recipe.rows])]
+    X, y = X[rows], np.where(np.isin(codes[rows], recipe.positive), 1, -1)
+
+    found = (*X.shape, np.sum(y > 0), np.isfinite(X.sum()))
+    if found != (recipe.rows, recipe.features, recipe.positives, True):
+        raise ValueError(f"{recipe.name}: rows, features, positives and finiteness are {found}.")
+    return Table(recipe.name, X if sparse.issparse(X) else np.ascontiguousarray(X), y, rows=rows)

@@ -1,0 +1,48 @@
+"""Workers behind a dask scheduler."""
+
+import time
+from concurrent.futures import Future
+
+from explorer.benchmark.results import Cell
+from explorer.benchmark.worker import Job, run_job
+from explorer.settings import UserError
+from explorer.settings.errors import quote
+
+CONNECT_SECONDS = 10
+RECOUNT_SECONDS = 1
+
+
+class ClusterWorkers:
+    def __init__(self, address: str) -> None:
+        try:
+            import dask
+            import distributed
+        except ImportError:
+            raise UserError("--scheduler needs dask: pip install 'prefmap[dask]'.") from None
+        # Sets travel inside jobs on purpose: scattered data is lost with the worker that holds it.
+        dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"})
+        try:
+            self._client = distributed.Client(
+                address, timeout=CONNECT_SECONDS, set_as_default=False
+            )
+        except (OSError, ValueError):
+            raise UserError(
+                f"No dask scheduler answers at {quote(address)}. Start one with 'dask scheduler' "
+                "and give the address that it prints, such as tcp://127.0.0.1:8786."
+            ) from None
+        self.death: type[Exception] = distributed.KilledWorker
+        self._executor = self._client.get_executor(pure=False)
+        self._threads, self._counted_at = 0, -float("inf")
+
+    def slots(self) -> int:
+        """The workers' threads. Workers may come and go during a run."""
+        if time.monotonic() - self._counted_at > RECOUNT_SECONDS:
+            self._threads = sum(self._client.nthreads().values())
+            self._counted_at = time.monotonic()
+        return self._threads
+
+    def submit(self, job: Job) -> Future[Cell | str | None]:
+        return self._executor.submit(run_job, job)
+
+    def close(self) -> None:
+        self._client.close()

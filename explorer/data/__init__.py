@@ -4,9 +4,12 @@ from explorer.data.dataset import Generated, Source, Table
 from explorer.data.downloads import data_folder
 from explorer.data.loading import expand, fetch, load
 from explorer.data.named import Entry, catalogue, is_named, load_named, suites
+from explorer.data.own import read_table, read_upload
+from explorer.data.own.limits import MOST_UPLOAD_BYTES
 from explorer.data.recipes import published_alc
 
 __all__ = [
+    "MOST_UPLOAD_BYTES",
     "Entry",
     "Generated",
     "Source",
@@ -19,5 +22,7 @@ __all__ = [
     "load",
     "load_named",
     "published_alc",
+    "read_table",
+    "read_upload",
     "suites",
 ]

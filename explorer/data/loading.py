@@ -7,6 +7,7 @@ from pathlib import Path
 from explorer.data.dataset import Source
 from explorer.data.downloads import downloads
 from explorer.data.named import is_named, load_named, proper_name, suites, unknown_set
+from explorer.data.own import read_table
 from explorer.data.recipes import recipes
 from explorer.settings import UserError
 from explorer.settings.errors import quote
@@ -16,7 +17,9 @@ def load(
     name_or_path: str | Path, *, label: str | None = None, positive: str | None = None
 ) -> Source:
     """A named set, or a user's file. A name wins over a file of that name: write `./wine`."""
-    return load_named(str(name_or_path))
+    if is_named(name_or_path):
+        return load_named(str(name_or_path))
+    return read_table(_existing(str(name_or_path)), label=label, positive=positive)
 
 
 def expand(names_suites_or_files: Iterable[str]) -> list[str]:

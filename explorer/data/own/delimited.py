@@ -1,0 +1,101 @@
+"""Text with a separator between the cells."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+import pyarrow as pa
+import pyarrow.csv
+
+from explorer.data.own.layout import HEAD_ROWS, Layout, Row, filled, find_layout, gather, to_sheet
+from explorer.data.own.limits import check_cells
+from explorer.data.own.sheet import Sheet
+from explorer.settings import UserError
+
+# The comma comes late, because decimal commas also split every row alike.
+SEPARATORS = "\t;|,"
+LONGEST_LINE = 2_000_000
+
+
+def read_delimited(text: bytes, label: str | None) -> Sheet:
+    """`text` is UTF-8, its lines end in \\n, and it has no empty lines at its end."""
+    separator = _find_separator(text)
+    layout = find_layout(_head(text, separator), label)
+    sheet = _read_regular(text, separator, layout) or gather(_rows(text, separator), layout)
+    return replace(sheet, usual_mark="," if separator == ";" else ".")
+
+
+def _lines(text: bytes) -> Iterator[str]:
+    stream = io.BytesIO(text)
+    while line := stream.readline(LONGEST_LINE):
+        if len(line) == LONGEST_LINE:
+            raise UserError(f"It has a line of over {LONGEST_LINE:,} bytes, the limit.")
+        yield line.decode()
+
+
+def _rows(text: bytes, separator: str, *, strict: bool = True) -> Iterator[Row]:
+    reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=strict)
+    number = 1
+    try:
+        for row in reader:
+            yield row
+            number += 1
+    except csv.Error:
+        if strict:
+            raise UserError(
+                f"Row {number:,} has a double quote that is not closed, or a huge cell. Mend it."
+            ) from None
+
+
+def _head(text: bytes, separator: str) -> list[Row]:
+    head: list[Row] = []
+    used = 0
+    for row in _rows(text, separator, strict=False):
+        head.append(row)
+        used += filled(row) > 0
+        check_cells(len(head), len(row) - 1)
+        if used == HEAD_ROWS:
+            break
+    return head
+
+
+def _find_separator(text: bytes) -> str:
+    """The one that gives the most rows the same length. Failing that, spaces."""
+
+    def regularity(separator: str) -> int:
+        rows = (row for row in _rows(text, separator, strict=False) if row)
+        lengths = Counter(len(row) for row in islice(rows, HEAD_ROWS))
+        most = max((count for length, count in lengths.items() if length > 1), default=0)
+        return most if 4 * most > lengths[1] else 0
+
+    scores = {separator: regularity(separator) for separator in SEPARATORS}
+    return max(scores, key=scores.__getitem__) if any(scores.values()) else " "
+
+
+def _read_regular(text: bytes, separator: str, layout: Layout) -> Sheet | None:
+    """The fast way, for a file in which every line is a row and all rows have one length."""
+    lines = text.count(b"\n") + 1 - layout.skip
+    check_cells(lines, layout.length)
+    names = [str(position) for position in range(layout.length)]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(text),
+            pyarrow.csv.ReadOptions(
+                column_names=names, skip_rows=layout.skip, use_threads=False, block_size=1 << 23
+            ),
+            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    # A line break within quotes, be it in the data or in the header, upsets the count of rows.
+    above = islice(_rows(text, separator, strict=False), layout.skip)
+    if table.num_rows != lines or any("\n" in cell for row in above for cell in row):
+        return None
+    numbers = range(layout.skip + 1, layout.skip + 1 + lines)
+    return to_sheet([column.combine_chunks() for column in table.columns], numbers, layout)

@@ -1,0 +1,129 @@
+"""Which column is the label, and which of its classes is the positive one."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.data.own.sheet import Categories, Column
+from explorer.data.own.wording import counted, folded, listed
+from explorer.settings import UserError, unknown_name
+from explorer.settings.errors import quote
+
+USUAL_NAMES = ("class", "label", "target", "y")
+MOST_CLASSES_LISTED = 30
+FEWEST_ROWS = 5  # a starting pair and one query in the pool, and both classes in the test half
+
+_PLAIN_NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]*)?(e[-+]?[0-9]{1,2})?")
+_YES = re.compile(r"\+|y|yes|t|true|pos|positive|ja|oui|sí|si|wahr|vrai|malignant|spam|fraud")
+_NO = re.compile(r"-|n|no|false|neg|negative|none|normal|healthy|control|other|(not?|non)[-_ ].*")
+
+
+@dataclass(frozen=True)
+class Labels:
+    """`y` is ±1, or 0 in a row without a label."""
+
+    y: NDArray[np.int64]
+    classes: tuple[str, str]
+    summary: str
+
+
+def _class_key(text: str) -> str:
+    """One spelling for 1, +1, 1.0 and 1,0."""
+    key = folded(text).replace("−", "-")
+    return repr(float(key.replace(",", ".")) + 0.0) if _PLAIN_NUMBER.fullmatch(key) else key
+
+
+def _classes(column: Column) -> Categories:
+    return Categories.of(column, _class_key)
+
+
+def _has_at_most(column: Column, classes: int) -> bool:
+    # The first rows rule out most columns, at a fraction of the cost.
+    return all(len(_classes(part).keys) <= classes for part in (column.take(slice(100)), column))
+
+
+def find_label(columns: Sequence[Column], label: str | None) -> Column:
+    if label is not None:
+        return _named(columns, label)
+    usual = [column for column in columns if folded(column.name) in USUAL_NAMES]
+    if len(usual) > 1 or any(folded(column.name) == "x" for column in columns):
+        # Beside x or a class column, a y with many values is a coordinate.
+        usual = [c for c in usual if folded(c.name) != "y" or _has_at_most(c, 10)]
+    if len(usual) == 1:
+        return usual[0]
+    binary = [c for c in columns if _has_at_most(c, 2) and not _has_at_most(c, 1)]
+    if len(binary) == 1 and (not usual or binary[0] in usual):
+        return binary[0]
+
+    few = [c for c in columns if _has_at_most(c, MOST_CLASSES_LISTED) and not _has_at_most(c, 1)]
+    candidates = [column.name for column in usual or binary or few or columns]
+    why = "" if usual or binary else "None has exactly two values, so there may be one class only. "
+    raise UserError(
+        f"Cannot tell which column is the label. {why}"
+        f"Choose with --label: {listed(candidates, MOST_CLASSES_LISTED)}."
+    )
+
+
+def _named(columns: Sequence[Column], label: str) -> Column:
+    found = [column for column in columns if folded(column.name) == folded(label)]
+    found = found or [column for column in columns if str(column.position + 1) == label.strip()]
+    if len(found) > 1:
+        numbers = " or ".join(str(column.position + 1) for column in found[:10])
+        raise UserError(f"Several columns are named {quote(label)}. Give --label {numbers}.")
+    if not found:
+        names = [column.name for column in columns]
+        cure = f"Give --label a number from 1, or one of {listed(names, MOST_CLASSES_LISTED)}."
+        raise unknown_name("column", label, names, cure)
+    return found[0]
+
+
+def positive_of_two(keys: Sequence[str]) -> int:
+    """The larger number, the word that means yes, or else the later in the alphabet."""
+    if all(_PLAIN_NUMBER.fullmatch(key) for key in keys):
+        return int(np.argmax([float(key.replace(",", ".")) for key in keys]))
+    first, second = (bool(_YES.fullmatch(key)) - bool(_NO.fullmatch(key)) for key in keys)
+    return int(second >= first)
+
+
+def read_labels(column: Column, positive: str | None) -> Labels:
+    classes, where = _classes(column), f"The label {quote(column.name)}"
+    names = classes.names
+    if len(names) < 2:
+        has = f"only one class, {listed(names)}" if names else "no values"
+        raise UserError(f"{where} has {has}. Two classes are needed; --label picks another column.")
+
+    choices = listed(names, MOST_CLASSES_LISTED)
+    if positive is not None:
+        if _class_key(positive) not in classes.keys:
+            raise unknown_name("class", positive, names[:1000], f"{where} has {choices}.")
+        chosen = classes.keys.index(_class_key(positive))
+    elif len(names) == 2:
+        chosen = positive_of_two(classes.keys)
+    else:
+        raise UserError(
+            f"{where} has {len(names):,} classes: {choices}. "
+            "Set one against the rest with --positive."
+        )
+
+    y = np.where(classes.codes == chosen, 1, np.where(classes.codes < 0, 0, -1))
+    others = names[:chosen] + names[chosen + 1 :]
+    sides = ((quote(names[chosen]), int(np.sum(y > 0))), (listed(others), int(np.sum(y < 0))))
+    for side, rows in sides:
+        if rows < 2:
+            raise UserError(
+                f"Class {side} has only {counted(rows, 'row')}, too few to split into a pool and "
+                "a test half. Each class needs at least 2."
+            )
+    if np.count_nonzero(y) < FEWEST_ROWS:
+        raise UserError(
+            f"It has too few labelled rows to split. At least {FEWEST_ROWS} are needed."
+        )
+    summary = " against ".join(f"{side} ({rows:,})" for side, rows in sides)
+    return Labels(
+        y,
+        (others[0] if len(others) == 1 else f"not {names[chosen]}", names[chosen]),
+        f"label {quote(column.name)}: positive {summary}",
+    )

@@ -1,0 +1,160 @@
+"""Where the table starts among rows of text, whether it has a header, and its columns."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from statistics import mode
+
+import numpy as np
+import pyarrow as pa
+
+from explorer.data.own.labels import USUAL_NAMES
+from explorer.data.own.limits import check_bytes, check_cells
+from explorer.data.own.numerals import is_numeral
+from explorer.data.own.sheet import BLANKS_AMONG_NUMBERS, Column, Sheet
+from explorer.data.own.wording import counted, folded
+from explorer.settings import UserError
+
+HEAD_ROWS = 200
+TELLING_COLUMNS = 40  # at each end; enough to tell a header, however wide the table
+CELLS_AT_ONCE = 200_000
+
+Row = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`skip` rows precede the data. A row has `length` cells, and must have `least`."""
+
+    header: Row | None
+    skip: int
+    length: int
+    least: int
+    remarks: list[str]
+
+
+def filled(row: Row) -> int:
+    return sum(map(bool, map(str.strip, row)))
+
+
+def _reach(row: Row) -> int:
+    """The row's length without its trailing empty cells."""
+    return next((end for end in range(len(row), 0, -1) if row[end - 1].strip()), 0)
+
+
+def find_layout(head: Sequence[Row], label: str | None) -> Layout:
+    """Tell the title, the header and the data apart in a file's first rows."""
+    numbers = [number for number, row in enumerate(head) if filled(row) > 1]
+    if not numbers:
+        raise UserError(
+            "It has no features: no row has two cells. A table needs a label and a feature "
+            "in columns, with commas, semicolons or tabs between."
+        )
+    rows = [head[number] for number in numbers]
+    length = mode(len(row) for row in reversed(rows))
+    check_cells(0, length)
+    start, has_header = _find_start(rows, length, label)
+
+    header, skip = (rows[start] if has_header else None), numbers[start] + has_header
+    least = min(max(map(_reach, rows[start:])), length)
+    if header is not None and len(header) == least - 1:
+        header = ["", *header]  # R leaves out the name of its row names
+        first_cells = [row[0] for row in rows[start + 1 :]]
+        if len(set(first_cells)) < len(first_cells) or any("." in cell for cell in first_cells):
+            raise _ragged(skip, least - 1, least)
+    if header is not None and not least <= len(header) >= _reach(header) <= length:
+        raise _ragged(skip, len(header), length)
+
+    above = sum(filled(row) > 0 for row in head[: numbers[start]])
+    remarks = [f"skipped {counted(above, 'row')} above the table"] if above else []
+    return Layout(header, skip, length, least, remarks + ([] if has_header else ["no header"]))
+
+
+def _find_start(rows: Sequence[Row], length: int, label: str | None) -> tuple[int, bool]:
+    """The table's first row, and whether it is a header."""
+    telling = [c for c in range(length) if min(c, length - 1 - c) < TELLING_COLUMNS]
+    cells = [[folded(row[c]) if c < len(row) else "" for c in telling] for row in rows]
+    columns = list(zip(*cells, strict=True))
+    numeric = [c for c, column in enumerate(columns) if _mostly_numerals(column[1:])]
+    half = sum(map(any, columns)) / 2
+
+    # The plain case: words above every column of numbers, in a row fuller than any title.
+    header, fullest = None, half
+    for start, row in enumerate(cells):
+        if filled(row) > fullest:
+            fullest = filled(row)
+            above_numbers = [row[c] for c in numeric if row[c] not in BLANKS_AMONG_NUMBERS]
+            if above_numbers and not any(map(is_numeral, above_numbers)):
+                header = start
+    if header is not None:
+        return header, True
+
+    for start, row in enumerate(cells):
+        if filled(row) > half or any(is_numeral(row[c]) for c in numeric):
+            names = {*USUAL_NAMES, folded(label or "y")}
+            return start, _is_header(row, [column[start + 1 :] for column in columns], names)
+    return 0, True
+
+
+def _mostly_numerals(cells: Row) -> bool:
+    given = [cell for cell in cells if cell not in BLANKS_AMONG_NUMBERS]
+    return 2 * sum(map(is_numeral, given)) > len(given)
+
+
+def _is_header(row: Row, columns: Sequence[Row], label_names: set[str]) -> bool:
+    """For tables of words alone, and for names that are numbers, such as years or 0, 1, 2."""
+    counting = [str(number) for number in range(min(len(row), TELLING_COLUMNS - 1))]
+    if not row[0] and list(row[1:3]) == counting[:2]:
+        return True
+    if len(row) > 2 and list(row[: len(counting)]) == counting:
+        return any(cell not in below for cell, below in zip(row, columns, strict=True))
+
+    votes = 0.0
+    for cell, below in zip(row, columns, strict=True):
+        if cell in BLANKS_AMONG_NUMBERS or is_numeral(cell):
+            continue
+        if cell in below:
+            votes -= 1
+        elif cell in label_names or 0 < len(set(below) - BLANKS_AMONG_NUMBERS) <= 2:
+            votes += 1
+        elif 5 * len(set(below)) <= len(below):
+            votes += 0.5  # it may be a rare category
+        elif _mostly_numerals(below):
+            votes += 0.5  # it may be a typo
+    return votes >= 1
+
+
+def _ragged(number: int, found: int, expected: int) -> UserError:
+    return UserError(
+        f"Row {number:,} has {counted(found, 'cell')} where the others have {expected:,}. "
+        "Mend or delete that row; a cell that holds the separator needs double quotes."
+    )
+
+
+def gather(rows: Iterable[Row], layout: Layout) -> Sheet:
+    """The sheet made of all of a file's rows, with the length of each checked."""
+    numbered = (
+        (number, row)
+        for number, row in enumerate(rows, start=1)
+        if number > layout.skip and any(map(str.strip, row))
+    )
+    length, numbers, size = layout.length, [], 0
+    pieces: list[list[pa.Array]] = [[pa.array([], pa.string())] for _ in range(length)]
+    while batch := list(islice(numbered, max(CELLS_AT_ONCE // length, 100))):
+        for number, row in batch:
+            if len(row) != length and (len(row) < layout.least or _reach(row) > length):
+                raise _ragged(number, len(row), length)
+            numbers.append(number)
+            size += sum(map(len, row))
+        check_cells(len(numbers), length)
+        check_bytes(size)
+        padded = ([*row[:length], *[""] * (length - len(row))] for _, row in batch)
+        for piece, cells in zip(pieces, zip(*padded, strict=True), strict=True):
+            piece.append(pa.array(cells, pa.string()))
+    return to_sheet([pa.concat_arrays(piece) for piece in pieces], numbers, layout)
+
+
+def to_sheet(cells: Sequence[pa.Array], numbers: Sequence[int], layout: Layout) -> Sheet:
+    names = [None] * len(cells) if layout.header is None else [*layout.header, *[""] * len(cells)]
+    columns = [Column(names[position], position, column) for position, column in enumerate(cells)]
+    return Sheet(columns, np.array(numbers, dtype=np.int64), layout.remarks)

@@ -1,0 +1,58 @@
+"""Reading 100,000 × 50 against `pandas.read_csv`. Run as `python -m tests.speed.reading`."""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from explorer.data import read_table
+
+ROWS, COLUMNS, REPEATS, TARGET = 100_000, 50, 5, 3.0
+
+
+def cases():
+    """Each as a name, a table, and the options with which pandas writes and reads it."""
+    rng = np.random.default_rng(0)
+    floats = pd.DataFrame(rng.normal(size=(ROWS, COLUMNS))).add_prefix("x")
+    short = floats.round(4)
+    words = {f"x{i}": rng.choice(["north", "south", "east"], ROWS) for i in range(5)}
+    tables = [
+        ("17 digits", floats, {}),
+        ("4 decimals", short, {}),
+        ("whole numbers", (floats * 100).astype(int), {}),
+        ("decimal commas", short, {"sep": ";", "decimal": ","}),
+        ("5 text columns, 2% empty", short.assign(**words).mask(floats > 2.05), {}),
+        ("UTF-16", short, {"encoding": "utf-16"}),
+    ]
+    label = rng.choice(["yes", "no"], ROWS)
+    return [(name, table.assign(label=label), options) for name, table, options in tables]
+
+
+def cpu_seconds(read, path, **options):
+    start = time.process_time()
+    read(path, **options)
+    return time.process_time() - start
+
+
+def main():
+    ratios = []
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "table.csv")
+        for name, table, options in cases():
+            table.to_csv(path, index=False, **options)
+            times = [
+                (cpu_seconds(read_table, path), cpu_seconds(pd.read_csv, path, **options))
+                for _ in range(REPEATS)
+            ]
+            ours, theirs = np.min(times, axis=0)
+            ratios.append(ours / theirs)
+            print(f"{name:26} {ours:5.2f} s   pandas {theirs:5.2f} s   {ratios[-1]:.1f}×")
+    print(f"Target: at most {TARGET:g}×.")
+    return max(ratios) > TARGET
+
+
+if __name__ == "__main__":
+    sys.exit(int(main()))

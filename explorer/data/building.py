@@ -20,6 +20,7 @@ from explorer.data.recipes import Recipe
 from explorer.settings import UserError
 
 PRINCIPAL_COMPONENTS = 500
+ROUNDING = 2.0**-16
 
 Labelled = tuple[Any, NDArray[Any]]  # all rows of a source, and their class codes
 
@@ -53,13 +54,14 @@ def _counts(path: Path) -> Labelled:
     gram = (counts @ counts.T).toarray()
     means = gram.mean(axis=0)
     gram += means.mean() - means - means[:, None]
-    # The last bits depend on the thread count, and a results file holds a hash of them.
+    # A results file holds a hash of the scores. One thread and rounding keep the last bits,
+    # which differ between thread counts and processors, out of it.
     with threadpool_limits(1):
         values, vectors = linalg.eigh(gram, driver="evd", overwrite_a=True)
     leading = slice(None, -PRINCIPAL_COMPONENTS - 1, -1)
     scores = vectors[:, leading] * np.sqrt(values[leading])
     largest = np.take_along_axis(scores, np.abs(scores).argmax(axis=0)[None], axis=0)
-    return scores * np.sign(largest), content["Y"].ravel()
+    return np.round(scores * np.sign(largest) / ROUNDING) * ROUNDING + 0.0, content["Y"].ravel()
 
 
 def _standardised(shipped: Any) -> Labelled:

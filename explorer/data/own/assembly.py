@@ -3,6 +3,8 @@
 from itertools import pairwise
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -65,25 +67,24 @@ def _count_used(columns: list[Column], rows: NDArray[np.int64]) -> int:
 def _in_canonical_order(
     X: NDArray[np.float64] | sparse.csr_array, y: NDArray[np.int64]
 ) -> tuple[NDArray[np.float64] | sparse.csr_array, NDArray[np.int64]]:
-    """Rows sorted by value, column after column. A change of unit leaves that order alone."""
+    """Rows sorted by value, in an order that the columns' own order and units leave alone."""
     if not isinstance(X, np.ndarray):
-        keys = [
+        stored = [
             (X.indices[start:end].astype(">i4").tobytes(), X.data[start:end].tobytes(), label)
             for (start, end), label in zip(pairwise(X.indptr), y.tolist(), strict=True)
         ]
-        order = np.array(sorted(range(len(y)), key=keys.__getitem__))
+        order = np.array(sorted(range(len(y)), key=stored.__getitem__))
         return X[order], order
 
-    # Sort on ever more columns, until only rows that are equal throughout tie.
-    order, tied, width = np.arange(len(y)), np.arange(len(y)), 1
-    while len(tied):
-        rows = order[tied]
-        keys_so_far = np.nan_to_num(X[rows, :width], nan=np.inf)
-        resorted = np.lexsort((y[rows], *keys_so_far.T[::-1]))
-        order[tied], keys_so_far = rows[resorted], keys_so_far[resorted]
-        same = np.all(keys_so_far[1:] == keys_so_far[:-1], axis=1) & (width < X.shape[1])
-        tied, width = tied[np.append(same, False) | np.append(False, same)], 4 * width
-    X = np.ascontiguousarray(X)[order]
-    X += 0.0  # one bit pattern for zero and one for NaN, since the digest is of the bits
-    X[np.isnan(X)] = np.nan
-    return X, order
+    columns = sorted(X.T, key=lambda column: _profile(column, y))
+    keys = pa.table({str(position): key for position, key in enumerate([*columns, y])})
+    order = pc.sort_indices(keys, [(name, "ascending") for name in keys.column_names]).to_numpy()
+    return np.ascontiguousarray(X).take(order, axis=0), order
+
+
+def _profile(column: NDArray[np.float64], y: NDArray[np.int64]) -> list[int]:
+    """Counts that tell one column from another, whatever its unit and the order of its rows."""
+    low, high, positive = np.nanmin(column), np.nanmax(column), y > 0
+    # Odd shares of the range, so that no round value lies on a threshold.
+    above = [column > low + share * (high - low) for share in (0.2763932, 0.4472136, 0.7236068)]
+    return [int(np.count_nonzero(rows)) for side in above for rows in (side, side & positive)]

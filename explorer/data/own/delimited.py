@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from explorer.data.own.layout import HEAD_ROWS, Layout, Row, filled, find_layout, gather, to_sheet
-from explorer.data.own.limits import check_cells
+from explorer.data.own.limits import check_cells, check_shape
 from explorer.data.own.sheet import Sheet
 from explorer.settings import UserError
 
@@ -21,10 +21,13 @@ LONGEST_LINE = 2_000_000
 
 
 def read_delimited(text: bytes, label: str | None) -> Sheet:
-    """`text` is UTF-8, its lines end in \\n, and it has no empty lines at its end."""
+    """`text` is UTF-8, with \\n between the lines."""
+    lines = text.count(b"\n") + (not text.endswith(b"\n"))
+    check_shape(lines - HEAD_ROWS, 0)
     separator = _find_separator(text)
     layout = find_layout(_head(text, separator), label)
-    sheet = _read_regular(text, separator, layout) or gather(_rows(text, separator), layout)
+    sheet = _read_regular(text, separator, layout, lines - layout.skip)
+    sheet = sheet or gather(_rows(text, separator), layout)
     return replace(sheet, usual_mark="," if separator == ";" else ".")
 
 
@@ -56,7 +59,7 @@ def _head(text: bytes, separator: str) -> list[Row]:
     for row in _rows(text, separator, strict=False):
         head.append(row)
         used += filled(row) > 0
-        check_cells(len(head), len(row) - 1)
+        check_shape(0, len(row) - 1)
         if used == HEAD_ROWS:
             break
     return head
@@ -75,9 +78,8 @@ def _find_separator(text: bytes) -> str:
     return max(scores, key=scores.__getitem__) if any(scores.values()) else " "
 
 
-def _read_regular(text: bytes, separator: str, layout: Layout) -> Sheet | None:
+def _read_regular(text: bytes, separator: str, layout: Layout, lines: int) -> Sheet | None:
     """The fast way, for a file in which every line is a row and all rows have one length."""
-    lines = text.count(b"\n") + 1 - layout.skip
     check_cells(lines, layout.length)
     names = [str(position) for position in range(layout.length)]
     try:
@@ -88,7 +90,10 @@ def _read_regular(text: bytes, separator: str, layout: Layout) -> Sheet | None:
             ),
             pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+                column_types=dict.fromkeys(names, pa.string()),
+                check_utf8=False,
+                strings_can_be_null=True,
+                null_values=["", "NA"],
             ),
         )
     except pa.ArrowInvalid:

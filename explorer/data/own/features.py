@@ -51,7 +51,8 @@ def dense_features(
                 done["thousands separators in" if grouped else "decimal commas in"].append(
                     column.name
                 )
-            vectors.append(values)
+            # One bit pattern for zero and one for NaN, since the digest is of the bits.
+            vectors.append(np.where(np.isnan(values), np.nan, values + 0.0))
             names.append(column.name)
         else:
             done["one-hot encoded"].append(column.name)

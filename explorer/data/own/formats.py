@@ -12,6 +12,7 @@ from explorer.data.own.limits import check_bytes
 from explorer.data.own.sheet import Sheet
 from explorer.settings import UserError
 
+FILLER = b"\n\t ,;\x1a"
 UNREADABLE = (
     "It is not a table that can be read. Save it as CSV, TSV, xlsx, Parquet, LIBSVM text or npz, "
     "without compression or a password."
@@ -60,6 +61,9 @@ def _text(content: bytes) -> bytes:
         raise UserError(UNREADABLE)
     if b"\r" in text:
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if not text or text.isspace():
+    if not text.lstrip(FILLER):
         raise UserError("It is empty.")
-    return text.rstrip(b"\n\x1a")
+    # Spreadsheets may add a million rows of bare separators.
+    if not text[text.rfind(b"\n", 0, -1) + 1 :].strip(FILLER):
+        text = text[: text.find(b"\n", len(text.rstrip(FILLER))) + 1 or None]
+    return text

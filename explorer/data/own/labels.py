@@ -17,7 +17,9 @@ MOST_CLASSES_LISTED = 30
 FEWEST_ROWS = 5  # a starting pair and one query in the pool, and both classes in the test half
 
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]*)?(e[-+]?[0-9]{1,2})?")
-_YES = re.compile(r"\+|y|yes|t|true|pos|positive|ja|oui|sí|si|wahr|vrai|malignant|spam|fraud")
+_YES = re.compile(
+    r"\+|y|yes|t|true|pos|positive|ja|oui|sí|si|wahr|vrai|malignant|sick|ill|spam|fraud|present"
+)
 _NO = re.compile(r"-|n|no|false|neg|negative|none|normal|healthy|control|other|(not?|non)[-_ ].*")
 
 

@@ -75,29 +75,35 @@ def _find_start(rows: Sequence[Row], length: int, label: str | None) -> tuple[in
     telling = [c for c in range(length) if min(c, length - 1 - c) < TELLING_COLUMNS]
     cells = [[folded(row[c]) if c < len(row) else "" for c in telling] for row in rows]
     columns = list(zip(*cells, strict=True))
-    numeric = [c for c, column in enumerate(columns) if _mostly_numerals(column[1:])]
+    numeric = [c for c, column in enumerate(columns) if _mostly_numerals(column[:0:-1])]
     half = sum(map(any, columns)) / 2
 
-    # The plain case: words above every column of numbers, in a row fuller than any title.
-    header, fullest = None, half
+    names = {*USUAL_NAMES, folded(label or "y")}
+
+    # The plain case: words above every column of numbers. Of such rows, the fullest and last.
+    headers = []
     for start, row in enumerate(cells):
-        if filled(row) > fullest:
-            fullest = filled(row)
-            above_numbers = [row[c] for c in numeric if row[c] not in BLANKS_AMONG_NUMBERS]
-            if above_numbers and not any(map(is_numeral, above_numbers)):
-                header = start
-    if header is not None:
-        return header, True
+        words = [row[c] for c in numeric if row[c] not in BLANKS_AMONG_NUMBERS]
+        if any(map(is_numeral, words)):
+            if headers or filled(row) == 2 * half > 2:
+                break  # the data has begun
+        elif filled(row) > half:
+            recurring = sum(
+                bool(c) and c in below[start + 1 :] for c, below in zip(row, columns, strict=True)
+            )
+            if len(words) > recurring:
+                headers.append((filled(row), not names.isdisjoint(row), start))
+    if headers:
+        return max(headers)[-1], True
 
     for start, row in enumerate(cells):
         if filled(row) > half or any(is_numeral(row[c]) for c in numeric):
-            names = {*USUAL_NAMES, folded(label or "y")}
             return start, _is_header(row, [column[start + 1 :] for column in columns], names)
     return 0, True
 
 
 def _mostly_numerals(cells: Row) -> bool:
-    given = [cell for cell in cells if cell not in BLANKS_AMONG_NUMBERS]
+    given = [cell for cell in cells if cell not in BLANKS_AMONG_NUMBERS][:15]
     return 2 * sum(map(is_numeral, given)) > len(given)
 
 

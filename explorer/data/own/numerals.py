@@ -38,6 +38,7 @@ class Numeral:
     digits: str
     exponent: str
     unit: str
+    minus_last: bool
 
     @property
     def marks(self) -> str:
@@ -54,7 +55,8 @@ def parse_numeral(text: str) -> Numeral | None:
     if signs not in ("", "+", "-", "()") or (found["currency"] and found["unit"]):
         return None
     unit = found["currency"] or found["unit"] or ""
-    return Numeral("" if signs in "+" else "-", found["digits"], found["exponent"] or "", unit)
+    sign = "" if signs in ("", "+") else "-"
+    return Numeral(sign, found["digits"], found["exponent"] or "", unit, bool(found["after"]))
 
 
 def is_numeral(text: str) -> bool:
@@ -95,10 +97,17 @@ def plain_numbers(cells: pa.Array) -> Numbers | None:
     """The fast way, for cells that are bare numbers or blanks, with at most one kind of mark."""
     if pa.types.is_floating(cells.type):
         return Numbers(cells.to_numpy(zero_copy_only=False))
-    characters = (cells.buffers()[2] or pa.py_buffer(b"")).to_pybytes()
+    validity, offsets, buffer = cells.buffers()
+    characters = buffer.to_pybytes() if buffer else b""
     mark = "," if b"," in characters else "." if b"." in characters else ""
-    pointed = pc.replace_substring(cells, ",", ".") if mark == "," else cells
-    values = None if mark == "," and b"." in characters else _floats(pointed)
+    values = None
+    if mark != ",":
+        values = _floats(cells)
+    elif b"." not in characters:
+        pointed = [validity, offsets, pa.py_buffer(characters.replace(b",", b"."))]
+        values = _floats(
+            pa.Array.from_buffers(cells.type, len(cells), pointed, offset=cells.offset)
+        )
     if values is None:
         trimmed = pc.utf8_trim_whitespace(cells)
         blank = pc.is_in(pc.ascii_lower(trimmed), pa.array(sorted(BLANKS_AMONG_NUMBERS)))
@@ -140,6 +149,9 @@ def written_numbers(column: Column, rows: NDArray[np.int64]) -> Numbers:
     # Beside 1.5, a lone 1,234 is more likely a slip than a thousand. 1,234.5 would settle it.
     group = _OTHER[mark]
     grouping = any(fits[i] == mark and group in numerals[i].digits for i in fits)
+    # Likewise 12- is negative only where the other negative numbers are written that way.
+    negatives = [numeral.minus_last for numeral in numerals.values() if numeral.sign]
+    ledger = len(negatives) > 1 and all(negatives)
 
     bare: list[str | None] = [None] * len(texts)
     faults = []
@@ -149,6 +161,7 @@ def written_numbers(column: Column, rows: NDArray[np.int64]) -> Numbers:
             or parsed.unit not in allowed
             or mark not in fits[i]
             or (group in parsed.digits and not grouping)
+            or (parsed.minus_last and not ledger)
             or (parsed.exponent and parsed.unit == "%")
         ):
             faults.append(i)

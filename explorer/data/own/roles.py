@@ -19,16 +19,24 @@ from explorer.data.own.wording import folded
 
 FEW_CATEGORIES = 12
 SHORTEST_COUNTER = 10
+EARLIEST_DAY = 10_000  # 1927, as a spreadsheet counts days
 
 _ALWAYS_ID = re.compile(r"id|uuid|rownames?")
 _INDEX_NAME = re.compile(r"|unnamed: ?\d+(\.\d+)?|level_0")
 # Letter case is gone by now, so "passengerid" has to be told from "acid" and "paid".
 _ID_NAME = re.compile(
-    r"(?!.*(ac|lip|pa|flu|liqu|sol|val|gr|hum|b|[lnr]o)id$).*id|id[\W_].*|index|idx|row|#"
-    r"|(.*[\W_])?(no|nr|number|key|identifier)\.?"
+    r"(?!.*(ac|lip|pa|flu|liqu|sol|val|gr|hum|cov|b|[lnr]o)id$).*id|id[\W_].*|.*identifier"
 )
+_MAYBE_ID_NAME = re.compile(
+    r"index|idx|row|#|number|(.*[\W_])?(no|nr|key)\.?"
+    r"|.*(row|serial|case|record|sample|code|account|customer|patient|order)[\W_]?(number|num|no)"
+)
+_DATE_NAME = re.compile(r"(.*[\W_])?(date|datum|timestamp)([\W_].*)?")
 _MEASURE_NAME = re.compile(r"(.*[\W_])?(year|age)s?([\W_].*)?")
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_MONTH = (
+    "(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)"
+    r"(r?uary|ch|il|e|y|ust|t?ember|ober)?\.?"
+)
 _DATE = re.compile(
     r"([a-z]{3,9},? )?(\d{4}([-/.])\d\d?\3\d\d?|\d\d?([-/.])\d\d?\4(\d\d){1,2}|(19|20)\d\d-[01]\d"
     rf"|\d\d?[a-z.]{{0,2}}[- ]{_MONTH}([-, ]+\d{{2,4}})?|{_MONTH}[- ]\d[\d, ]*|\d\d?:\d\d\S*)"
@@ -71,6 +79,8 @@ def interpret(
     given = numbers.values[~np.isnan(numbers.values)]
     if not len(given) or given.min() == given.max():
         return LeftOut.CONSTANT
+    if _DATE_NAME.fullmatch(name) and given.min() > EARLIEST_DAY:
+        return LeftOut.DATE
     if _is_identifier(name, given, leading, len(rows) + unlabelled):
         return LeftOut.IDENTIFIER
     return numbers
@@ -119,6 +129,8 @@ def _is_identifier(name: str, values: NDArray[np.float64], leading: bool, all_ro
     if _INDEX_NAME.fullmatch(name) and leading:
         return True
     if _ID_NAME.fullmatch(name):
+        return len(np.unique(values)) > min(FEW_CATEGORIES, len(values) - 1)
+    if _MAYBE_ID_NAME.fullmatch(name):
         return len(np.unique(values)) > 0.9 * len(values)
     low, high = values.min(), values.max()
     return bool(

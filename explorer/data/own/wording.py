@@ -8,12 +8,13 @@ from explorer.settings.errors import quote
 
 def on_one_line(text: str) -> str:
     """The text without control characters, invisible marks or runs of spaces."""
-    return "".join(filter(str.isprintable, " ".join(text.split())))
+    text = " ".join(text.split())
+    return text if text.isprintable() else "".join(filter(str.isprintable, text))
 
 
 def folded(text: str) -> str:
     """What is left of a name or a category when spacing and letter case are ignored."""
-    return unicodedata.normalize("NFC", on_one_line(text)).casefold()
+    return unicodedata.normalize("NFKC", on_one_line(text)).casefold()
 
 
 def listed(names: Sequence[str], most: int = 6) -> str:

@@ -1,0 +1,36 @@
+"""Criteria judge a refitted model. Smaller is better."""
+
+from strategies.arrays import Floats
+from strategies.builtin import floors
+from strategies.refit import Refit
+from strategies.registry import criterion
+
+
+@criterion(formula="Σ_U H⁺(u)", floor=floors.entropy)
+def entropy(refit: Refit) -> Floats:
+    """The uncertainty left in the pool."""
+    return refit.pool_entropy
+
+
+@criterion(formula="Σ_L⁺ log(1 + exp(−y w⁺·x))", floor=floors.loss)
+def loss(refit: Refit) -> Floats:
+    """The loss on the labelled rows and the new one."""
+    return refit.labeled_loss
+
+
+@criterion(formula="Σ_L⁺ log(1 + exp(−y w⁺·x)) + ‖w⁺‖²/2C", floor=floors.objective)
+def objective(refit: Refit) -> Floats:
+    """The loss on the labelled rows and the new one, plus the penalty."""
+    return refit.labeled_loss + refit.squared_norm / (2 * refit.C)
+
+
+@criterion(formula="Σ_L⁺ log(1 + exp(−y w⁺·x)) + α Σ_U H⁺(u)", floor=floors.combined)
+def combined(refit: Refit) -> Floats:
+    """The labelled loss plus the uncertainty left in the pool."""
+    return refit.labeled_loss + refit.alpha * refit.pool_entropy
+
+
+@criterion(formula="Σ_U gᵀF⁻¹g,  g = v⁺(u) u,  F = Σ_L⁺ v⁺xxᵀ + I/C", floor=floors.variance)
+def variance(refit: Refit) -> Floats:
+    """The variance of the predicted probabilities over the pool."""
+    return refit.pool_variance

@@ -1,0 +1,1 @@
+"""The compiled inner loops. They hold no lock and start no thread."""

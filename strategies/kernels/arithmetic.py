@@ -1,0 +1,156 @@
+"""Logistic functions and small linear algebra on Lanes.
+
+exp and log are polynomials here, because the C library's take one number at a time.
+"""
+
+from math import factorial, log, sqrt
+
+from numpy.polynomial import Chebyshev, Polynomial
+
+from strategies.kernels.lanes import (
+    ROUNDER,
+    Array,
+    LaneArray,
+    Lanes,
+    Mask,
+    exponent,
+    helper,
+    inlined,
+    larger,
+    magnitude,
+    scaled,
+    smaller,
+    splat,
+    where,
+)
+
+LN2 = log(2)
+SQRT2 = sqrt(2)
+# `multiply` writes whole groups of four results, so its output needs this much room to spare.
+SPARE = 3
+# A product of this many factors below 2 cannot overflow.
+TERMS_AT_ONCE = 256
+
+
+def _exp_coefficients() -> tuple[float, ...]:
+    """(eʳ − 1) / r for |r| ≤ ln 2 / 2: its Taylor series, economised to a relative 2e-14."""
+    taylor = Polynomial([1 / factorial(n + 1) for n in range(16)])
+    short = taylor.convert(kind=Chebyshev, domain=[-LN2 / 2, LN2 / 2]).truncate(9)
+    return tuple(short.convert(kind=Polynomial).coef.tolist())
+
+
+EXP = _exp_coefficients()
+
+
+@inlined
+def exp_of_minus(a: Lanes) -> Lanes:
+    """exp(−a), for a ≥ 0."""
+    a = smaller(700.0, a)
+    power = a * (-1 / LN2) + ROUNDER
+    r = (ROUNDER - power) * LN2 - a
+    r2 = r * r
+    even = (((EXP[8] * r2 + EXP[6]) * r2 + EXP[4]) * r2 + EXP[2]) * r2 + EXP[0]
+    odd = ((EXP[7] * r2 + EXP[5]) * r2 + EXP[3]) * r2 + EXP[1]
+    return scaled((odd * r + even) * r + 1.0, power)
+
+
+@inlined
+def log1p(q: Lanes) -> Lanes:
+    """log(1 + q), for q ≥ 0, by the series of 2 atanh(f / (2 + f)) = log(1 + f)."""
+    power = exponent((1.0 + q) * SQRT2)
+    f = where(power > 0.0, scaled(1.0 + q, ROUNDER - power) - 1.0, q)
+    s = f / (2.0 + f)
+    series = splat(0.0)
+    for odd in range(21, 0, -2):
+        series = series * (s * s) + 2.0 / odd
+    return power * LN2 + s * series
+
+
+@inlined
+def pull_and_curvature(margin: Lanes) -> tuple[Lanes, Lanes]:
+    """σ(−m) and σ(m)σ(−m): minus the slope of the logistic loss, and its second derivative."""
+    e = exp_of_minus(magnitude(margin))
+    likely = 1.0 / (1.0 + e)
+    unlikely = e * likely
+    return where(margin > 0.0, unlikely, likely), likely * unlikely
+
+
+@inlined
+def group_starts(order: Array, first: int, stride: int) -> tuple[int, ...]:
+    """For `gather`: where rows order[first:first + 8] begin. Past the end, the last repeats."""
+    last = len(order) - 1
+    return (
+        order[first] * stride,
+        order[min(first + 1, last)] * stride,
+        order[min(first + 2, last)] * stride,
+        order[min(first + 3, last)] * stride,
+        order[min(first + 4, last)] * stride,
+        order[min(first + 5, last)] * stride,
+        order[min(first + 6, last)] * stride,
+        order[min(first + 7, last)] * stride,
+    )
+
+
+@inlined
+def dot(a: LaneArray, b: LaneArray, count: int) -> Lanes:
+    total = splat(0.0)
+    for j in range(count):
+        total += a[j] * b[j]
+    return total
+
+
+@inlined
+def multiply(matrix: Array, first: int, count: int, x: LaneArray, out: LaneArray) -> None:
+    """out = matrix[first:first + count] @ x. Four rows at a time keep the multipliers busy."""
+    last = first + count - 1
+    for i in range(0, count, 4):
+        row = first + i
+        p, q = matrix[row], matrix[min(row + 1, last)]
+        r, s = matrix[min(row + 2, last)], matrix[min(row + 3, last)]
+        a = b = c = d = splat(0.0)
+        for j in range(matrix.shape[1]):
+            a += p[j] * x[j]
+            b += q[j] * x[j]
+            c += r[j] * x[j]
+            d += s[j] * x[j]
+        out[i], out[i + 1], out[i + 2], out[i + 3] = a, b, c, d
+
+
+@helper
+def factor_hessian(
+    columns: Array, x: LaneArray, v: LaneArray, C: float, scratch: LaneArray, out: LaneArray
+) -> Mask:
+    """Factor I/C + Σ v xxᵀ, over the labelled rows and then the candidate x, as L D Lᵀ.
+
+    `out[i * k + j]` gets L below the diagonal and 1/D on it. The result marks the lanes in which
+    rounding error has not swamped a pivot.
+    """
+    k, n = columns.shape
+    sound = splat(1.0) > 0.0
+    for i in range(k):
+        row, column = out + i * k, columns[i]
+        for r in range(n):
+            scratch[r] = v[r] * column[r]
+        multiply(columns, 0, i + 1, scratch, row)
+        own = v[n] * x[i]
+        diagonal = row[i] + own * x[i] + 1.0 / C
+        pivot = diagonal
+        for j in range(i):
+            scratch[j] = row[j] + own * x[j] - dot(scratch, out + j * k, j)
+            row[j] = scratch[j] * out[j * k + j]
+            pivot -= scratch[j] * row[j]
+        sound &= pivot > 1e-13 * diagonal
+        row[i] = 1.0 / larger(pivot, 1e-15 * diagonal)
+    return sound
+
+
+@inlined
+def solve_factored(factor: LaneArray, k: int, b: LaneArray) -> None:
+    """Replace b by (L D Lᵀ)⁻¹ b."""
+    for i in range(k):
+        b[i] -= dot(factor + i * k, b, i)
+    for i in range(k - 1, -1, -1):
+        total = b[i] * factor[i * k + i]
+        for j in range(i + 1, k):
+            total -= factor[j * k + i] * b[j]
+        b[i] = total

@@ -1,0 +1,68 @@
+"""Fitting the labelled rows plus one more, for many such rows at once."""
+
+import numpy as np
+from scipy.special import expit
+
+from strategies.arrays import Floats, lazy
+from strategies.errors import ConvergenceError
+from strategies.kernels.descent import descend, descent_room
+from strategies.kernels.lanes import WIDTH, workspace
+from strategies.span import Span
+
+# Tolerances: the most by which any margin of a fit may be off.
+ROUGH = 1e-3
+FINE = 1e-8
+TIGHT = 1e-13
+
+# With so few coordinates a Hessian costs no more than a step without one.
+NEWTON_SIZE = 4
+
+_NO_INVERSE = np.empty((0, 0))
+
+
+class Solver:
+    """`rows` are the labelled rows times their labels, in the span's coordinates."""
+
+    def __init__(self, span: Span, rows: Floats, start: Floats) -> None:
+        self.span, self.rows, self.start = span, rows, start
+        self.columns = np.ascontiguousarray(rows.T)
+
+    @lazy
+    def curvatures(self) -> Floats:
+        margins = self.rows @ self.start
+        return expit(margins) * expit(-margins)  # type: ignore[no-any-return]
+
+    @lazy
+    def inverse_hessian(self) -> Floats:
+        penalty = np.eye(self.span.size) / self.span.problem.C
+        return np.linalg.inv((self.columns * self.curvatures) @ self.rows + penalty)
+
+    def fit(self, candidates: Floats, tolerance: float) -> Floats:
+        """The weights for each row of `candidates`, which are times their labels too."""
+        problem, (n, k) = self.span.problem, self.rows.shape
+        if not problem.well_conditioned:
+            tolerance = TIGHT
+        # A Hessian costs about k/4 steps without one, and Newton needs several.
+        conjugate_steps = 0 if k <= NEWTON_SIZE or not problem.well_conditioned else 8 + 2 * k
+        # Fits of like difficulty share a group. The worse its margin, the further a fit must go.
+        count = len(candidates)
+        order = np.argsort(candidates @ self.start) if count > WIDTH else np.arange(count)
+        weights = np.empty((count, k))
+        if not descend(
+            self.rows,
+            self.columns,
+            self.start,
+            self.inverse_hessian if conjugate_steps else _NO_INVERSE,
+            self.span.reach,
+            problem.longest,
+            problem.C,
+            candidates,
+            order,
+            tolerance,
+            min(tolerance, FINE) ** 0.5,
+            conjugate_steps,
+            workspace(descent_room(n, k)),
+            weights,
+        ):
+            raise ConvergenceError
+        return weights

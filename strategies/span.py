@@ -1,0 +1,170 @@
+"""Coordinates in which a refit is small, however many features there are.
+
+At the optimum w = C Σ σ(−y w·x) y x, so the weights lie in the span of the labelled rows. A
+candidate adds one direction: its part outside that span. In an orthonormal basis the penalty keeps
+its form, so the refit is the same problem in at most |L| + 1 coordinates, and is exact.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from strategies.arrays import (
+    Floats,
+    Indices,
+    Matrix,
+    dense,
+    lazy,
+    products,
+    squared_norms,
+    table_blocks,
+)
+from strategies.problem import Problem
+
+# Rows this narrow keep their own coordinates.
+NARROW = 12
+# Below this share of a row's length, Pythagoras loses digits and the part outside is formed whole.
+CLOSE = 1e-2
+# Below this share, the part outside is rounding error.
+INSIDE = 1e-14
+
+
+@dataclass
+class Placed:
+    """Points in a span's coordinates. In an open span the last is the length of the part outside.
+
+    `rows` are the points' numbers in the problem; other points have `narrowed` features instead.
+    """
+
+    coordinates: Floats
+    rows: Indices | None
+    narrowed: Matrix = None
+
+    def __getitem__(self, which: Indices | slice) -> "Placed":
+        if self.rows is None:
+            return Placed(self.coordinates[which], None, self.narrowed[which])
+        return Placed(self.coordinates[which], self.rows[which])
+
+
+@dataclass
+class Outside:
+    """How far row u reaches along point c's own direction outside the span:
+
+    scale[c] · (table[table_rows[c], u] − inside[u] · lean[c])
+    """
+
+    table: Floats
+    table_rows: Indices
+    scale: Floats
+    lean: Floats
+
+
+class Span:
+    """An orthonormal `basis` (None for the features' own axes), and every row `inside` it."""
+
+    def __init__(self, problem: Problem, basis: Floats | None, inside: Floats) -> None:
+        self.problem, self.basis, self.inside = problem, basis, inside
+        self.rank = inside.shape[1]
+        self.open = self.rank < problem.features + 1
+        self.size = self.rank + self.open
+
+    @classmethod
+    def of(cls, problem: Problem, labeled: Indices) -> "Span":
+        width = problem.features + 1
+        if problem.used is None and width <= max(NARROW, len(labeled)) and problem.well_conditioned:
+            return cls(problem, None, problem.rows)
+        basis = np.empty((min(len(labeled), width), problem.rows.shape[1]))
+        rank = 0
+        for row in labeled:
+            direction = _new_direction(basis[:rank], problem, row)
+            if direction is not None:
+                basis[rank] = direction
+                rank += 1
+        return cls(problem, basis[:rank], products(problem.rows, basis[:rank]))
+
+    def including(self, row: int) -> "Span":
+        direction = None if self.basis is None else _new_direction(self.basis, self.problem, row)
+        if self.basis is None or direction is None:
+            return self
+        inside = np.column_stack([self.inside, self.problem.rows @ direction])
+        return Span(self.problem, np.vstack([self.basis, direction]), inside)
+
+    def in_features(self, weights: Floats) -> Floats:
+        return self.problem.widened(weights if self.basis is None else weights @ self.basis)
+
+    @lazy
+    def coordinates(self) -> Floats:
+        """Of every row of the problem."""
+        return self._completed(self.inside, self.problem.rows, self.problem.squared_norms, 0.0)
+
+    @lazy
+    def reach(self) -> Floats:
+        """A bound on each coordinate of any row, also along any direction outside."""
+        bounds = np.abs(self.inside).max(axis=0, initial=0.0)
+        return np.append(bounds, self.problem.longest) if self.open else bounds
+
+    def place_rows(self, rows: Indices) -> Placed:
+        return Placed(self.coordinates.take(rows, axis=0), rows)
+
+    def place_row(self, row: int) -> Floats:
+        """One row's coordinates, without the cost of all the others'."""
+        one, problem = slice(row, row + 1), self.problem
+        if not self.open:
+            return self.inside[one]
+        return self._completed(self.inside[one], problem.rows[one], problem.squared_norms[one], 0.0)
+
+    def place_points(self, X: Matrix) -> Placed:
+        narrowed, left_out = self.problem.narrowed(X)
+        if self.basis is None:
+            return Placed(narrowed, None, narrowed)
+        inside, squares = products(narrowed, self.basis), squared_norms(narrowed) + left_out
+        return Placed(self._completed(inside, narrowed, squares, left_out), None, narrowed)
+
+    def outside(self, points: Placed) -> Outside:
+        """For an open span. Unless the problem keeps its Gram matrix, this makes points × rows."""
+        assert self.basis is not None
+        inside, length = points.coordinates[:, :-1], points.coordinates[:, -1]
+        scale = np.divide(1.0, length, out=np.zeros(len(length)), where=length > 0)
+        close = np.flatnonzero((length > 0) & (length**2 < CLOSE**2 * squared_norms(inside)))
+        gram = None if points.rows is None else self.problem.gram
+        if gram is not None and points.rows is not None and not len(close):
+            return Outside(gram, points.rows, scale, inside)
+
+        narrowed = points.narrowed if points.rows is None else self.problem.rows[points.rows]
+        table = products(narrowed, self.problem.rows) if gram is None else gram[points.rows]
+        lean = inside.copy()
+        lean[close] = 0
+        for part in table_blocks(len(close), narrowed.shape[1]):
+            residuals = _residuals(self.basis, narrowed[close[part]])
+            table[close[part]] = products(residuals, self.problem.rows)
+        return Outside(table, np.arange(len(table)), scale, lean)
+
+    def _completed(
+        self, inside: Floats, narrowed: Matrix, squares: Floats, left_out: Floats | float
+    ) -> Floats:
+        if self.basis is None or not self.open:
+            return inside
+        outside = squares - squared_norms(inside)
+        close = np.flatnonzero(outside < CLOSE**2 * squares)
+        for part in table_blocks(len(close), narrowed.shape[1]):
+            which = close[part]
+            outside[which] = squared_norms(_residuals(self.basis, narrowed[which]))
+            outside[which] += np.broadcast_to(left_out, squares.shape)[which]
+        return np.column_stack([inside, np.sqrt(outside * (outside > INSIDE**2 * squares))])
+
+
+def _residuals(basis: Floats, narrowed: Matrix) -> Floats:
+    residuals = dense(narrowed)
+    for _ in range(2):  # the second pass removes the rounding error of the first
+        residuals = residuals - (residuals @ basis.T) @ basis
+    return residuals
+
+
+def _new_direction(basis: Floats, problem: Problem, row: int) -> Floats | None:
+    if len(basis) == basis.shape[1]:
+        return None
+    residual = _residuals(basis, problem.rows[row : row + 1])[0]
+    square = residual @ residual
+    if square <= INSIDE**2 * problem.squared_norms[row]:
+        return None
+    return residual / np.sqrt(square)  # type: ignore[no-any-return]

@@ -1,6 +1,105 @@
+"""`prefmap figure`: export a figure, or remake one from its recipe."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
 import click
 
+from explorer import figures
+from explorer.cli.flags import load_plugins, note, plugin_flag, setting_flags, with_flags
+from explorer.figures.files import destination
+from explorer.figures.files.formats import format_of
+from explorer.figures.files.spreadsheet import printable
+from explorer.figures.kinds.content import Progress
+from explorer.settings import OPTIONS, UserError, View
+from explorer.settings.errors import quote
 
-@click.command()
-def figure() -> None:
-    raise NotImplementedError
+FIRST_LINE_SECONDS = 2
+LONGEST_SILENCE_SECONDS = 30
+
+_KINDS = "\n".join(f"{name:12}{kind.about}" for name, kind in figures.KINDS.items())
+_HELP = f"Export a figure for a paper, and print a caption for it. KIND is one of:\n\n\b\n{_KINDS}"
+
+
+@click.command(help=_HELP, short_help="Export a figure for a paper, or remake one.")
+@click.argument("kind", required=False, metavar="[KIND]")
+@click.option(
+    "-o", "--out", metavar="FILE", help="The .pdf, .svg or .png to write, or a .gif of a run."
+)
+@click.option("--from", "old", metavar="FILE", help="Remake this figure. Other flags change it.")
+@click.option("--data-out", metavar="FILE.csv", help="Save the numbers behind the figure too.")
+@click.option("--results", metavar="FILE", help="The benchmark behind curves, ranks and cost.")
+@click.option("--balanced/--no-balanced", default=None, help="Judge it by balanced accuracy.")
+@plugin_flag
+@setting_flags(
+    *sorted(OPTIONS, key=lambda name: ("selection", "display", "run").index(OPTIONS[name].group))
+)
+def figure(
+    kind: str | None,
+    out: str | None,
+    old: str | None,
+    data_out: str | None,
+    plugins: Sequence[Path],
+    **flags: Any,
+) -> None:
+    if kind is None and old is None:
+        raise UserError(f"Name a kind of figure ({', '.join(figures.KINDS)}), or give --from FILE.")
+    if out is None:
+        raise UserError("Name the file to write, as in -o figure.pdf.")
+    with_flags(View(), {name: flags[name] for name in OPTIONS})
+    target = destination.for_figure(out)
+    if data_out is not None:
+        destination.for_numbers(data_out)
+    load_plugins(plugins)
+
+    given = {name: value for name, value in flags.items() if value is not None}
+    with _progress() as progress:
+        options = {"animated": format_of(out) == "gif", "progress": progress, "tell": note}
+        if old is None:
+            picture = figures.prepare(str(kind), **options | given)
+        else:
+            picture = figures.remake(old, kind, **options | given)
+        kind = picture.recipe.kind
+        for name in given:
+            if name in OPTIONS and name not in figures.KINDS[kind].settings:
+                note(f"{OPTIONS[name].flag} has no effect on {kind}.")
+        for message in picture.failures.values():
+            note(message)
+        failed = ", ".join(picture.failures)
+        if failed and target.exists():
+            raise UserError(f"{quote(out)} is left as it was. Mend {failed}, or leave it out.")
+        picture.save(out, data_out)
+    click.echo(picture.caption)
+    if failed:
+        raise UserError(f"{quote(out)} was drawn without {failed}.")
+
+
+@contextmanager
+def _progress() -> Iterator[Progress]:
+    """A bar on a terminal, and a line now and then in a log file. Quick work shows neither."""
+    import rich.progress
+    from rich.console import Console
+
+    console, began = Console(stderr=True), time.monotonic()
+    words = rich.progress.TextColumn("{task.description}", markup=False)
+    columns = rich.progress.BarColumn(24), words
+    bar = rich.progress.Progress(*columns, console=console, transient=True, redirect_stdout=False)
+    task, due = bar.add_task(""), float(FIRST_LINE_SECONDS)
+
+    def show(what: str, done: int, total: int) -> None:
+        nonlocal due
+        seconds, line = time.monotonic() - began, printable(f"{what}: {done:,} of {total:,}")
+        bar.update(task, description=line, completed=done, total=total)
+        if seconds >= due and console.is_interactive:
+            bar.start()
+        elif seconds >= due:
+            note(line)
+            due = seconds + min(seconds, LONGEST_SILENCE_SECONDS)
+
+    try:
+        yield show
+    finally:
+        bar.live.stop()

@@ -1,0 +1,1 @@
+"""Layout and marks, in points at the printed size. Nothing here computes a result."""

@@ -1,0 +1,1 @@
+"""Exports as files: their formats, their recipe, and writing them without harm."""

@@ -1,0 +1,29 @@
+"""CSV in which users' text stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+# Where a spreadsheet would see a formula begin. In some languages it splits cells at semicolons.
+_FORMULA_START = re.compile(r'(^|;)(?=[\s"]*[-=+@])')
+
+
+def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """None is an empty cell, and a number keeps all its digits."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows([_inert(c) if isinstance(c, str) else c for c in row] for row in rows)
+    return text.getvalue()
+
+
+def printable(text: str) -> str:
+    """Text on one line, without the control characters that a file's name may hold."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+@lru_cache(1000)
+def _inert(cell: str) -> str:
+    return _FORMULA_START.sub(r"\1'", printable(cell))

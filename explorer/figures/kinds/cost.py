@@ -1,0 +1,82 @@
+"""What each strategy gains against what it costs."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from explorer.benchmark import BASELINE, Summary
+from explorer.figures.drawing import marks
+from explorer.figures.drawing.arrangement import Panel, Room
+from explorer.figures.drawing.axis import Axis
+from explorer.figures.drawing.key import Key
+from explorer.figures.drawing.labels import draw_labels, place_labels
+from explorer.figures.drawing.sheet import Sheet
+from explorer.figures.drawing.style import points
+from explorer.figures.drawing.text import fitted
+from explorer.figures.kinds import wording
+from explorer.figures.kinds.content import Content
+from explorer.figures.kinds.curves import strategy_styles
+from explorer.maps.grid import Floats
+
+MARK = 5.0
+# A clock may read no time at all, which has no place on a logarithmic axis.
+SHORTEST_SECONDS = 1e-6
+COLUMNS = ("layer", "dataset", "strategy", "cpu_seconds_per_query", "alc")
+
+
+def cost(summary: Summary, width: str | None) -> Content:
+    names, width = summary.strategies, width or "column"
+    seconds = np.maximum([summary.seconds_per_query[name] for name in names], SHORTEST_SECONDS)
+    alc = np.array([summary.mean_alc[name] for name in names])
+    margin = max(0.15 * float(np.ptp(alc)), 0.005)
+    # At least two powers of ten are on the axis, or its scale could not be read.
+    stretch = max(2.0, (100 * seconds.min() / seconds.max()) ** 0.5)
+    x = Axis("CPU time per query", seconds.min() / stretch, seconds.max() * stretch, "seconds")
+    measure = "Mean ALC" + f", by {summary.measure}" * (summary.measure != "accuracy")
+    y = Axis(measure, alc.min() - margin, alc.max() + margin)
+    anchors, titles = np.column_stack([seconds, alc]), [wording.strategy_title(n) for n in names]
+    styles = [
+        style | {"ls": "none", "ms": MARK, "mew": 1} for style in strategy_styles(names).values()
+    ]
+    level = (
+        {"color": styles[names.index(BASELINE)]["color"], "lw": 0.6, "ls": "--"}
+        if BASELINE in names
+        else None
+    )
+
+    def labels(room: Room) -> tuple[list[str], list[Floats | None]]:
+        texts = [fitted(title, room.width / 2.5, 3) for title in titles]
+        places = np.array(
+            [(x.fraction(s) * room.width, y.fraction(a) * room.height) for s, a in anchors]
+        )
+        return texts, place_labels(texts, places, MARK, room)
+
+    def paint(ax: Axes, room: Room) -> None:
+        ax.spines[["top", "right"]].set_visible(False)
+        if level:
+            ax.axhline(summary.mean_alc[BASELINE], zorder=1, **level)
+        for anchor, style in zip(anchors, styles, strict=True):
+            marks.draw_marks(ax, anchor[None], zorder=4.2, **style)
+        texts, offsets = labels(room)
+        draw_labels(ax, texts, anchors, offsets, zorder=4)
+
+    def key(room: Room) -> Key:
+        """Only for the names that found no place beside their marks."""
+        unplaced = [i for i, offset in enumerate(labels(room)[1]) if offset is None]
+        return Key([(titles[i], marks.sample(**styles[i])) for i in unplaced])
+
+    caption = wording.sentences(
+        f"Mean area under the learning curve (ALC) of {summary.measure} against CPU time per query,",
+        f"on {wording.sets_in_words(summary)}. Up and to the left is better.",
+        "The dashed line is the level of RANDOM." * bool(level),
+        wording.protocol_in_words(summary),
+    )
+    rows = [("mean", None, n, summary.seconds_per_query[n], summary.mean_alc[n]) for n in names]
+    rows += [
+        ("set", one.name, n, one.seconds_per_query[n], one.alc[n])
+        for one in summary.sets
+        for n in names
+    ]
+    aspect = 0.72 if points(width) < points("page") else 0.45
+    return Content(
+        [Sheet([Panel("", "", x, y, paint)], key, width, aspect)], caption, COLUMNS, lambda: rows
+    )

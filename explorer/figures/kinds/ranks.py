@@ -1,0 +1,149 @@
+"""The critical-difference diagram, after Demšar (2006)."""
+
+from dataclasses import dataclass
+from itertools import accumulate
+from math import ceil
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from explorer.benchmark import SIGNIFICANCE, Ranking, Summary
+from explorer.figures import palette
+from explorer.figures.drawing.key import FittedKey, Key
+from explorer.figures.drawing.style import (
+    HAIRLINE,
+    LINE,
+    MARGIN,
+    PAD,
+    TICK,
+    blank_figure,
+    points,
+    print_style,
+)
+from explorer.figures.drawing.text import fitted, height_of, width_of
+from explorer.figures.kinds import wording
+from explorer.figures.kinds.content import Content
+
+BAR_SPACING = 4.5
+ROW_GAP = 2.0
+ELBOW = 5.0
+NAME_SHARE = 0.3
+COLUMNS = ("layer", "dataset", "strategy", "value", "group")
+
+
+@dataclass(frozen=True, eq=False)
+class Diagram:
+    """The better half is named on the left and the other on the right. Lengths are in points."""
+
+    ranking: Ranking
+    colours: dict[str, str]
+    width: str
+
+    def figure(self) -> Figure:
+        with print_style():
+            page, ranks = points(self.width), self.ranking.ranks
+            names, half = list(ranks), ceil(len(ranks) / 2)
+            sides = (names[:half], names[: half - 1 : -1])
+            labels = {name: self._label(name, NAME_SHARE * page) for name in names}
+            left, right = (
+                MARGIN + max((width_of(labels[n]) for n in side), default=0) + 2 * PAD
+                for side in sides
+            )
+            ends = (left + ELBOW, page - right - ELBOW)
+
+            def place(rank: float) -> float:
+                return ends[0] + (rank - 1) / max(len(ranks) - 1, 1) * (ends[1] - ends[0])
+
+            axis = (
+                MARGIN
+                + 2 * LINE
+                + TICK
+                + PAD
+                + (2 * LINE if self.ranking.critical_difference else 0)
+            )
+            first = axis + BAR_SPACING * (len(self.ranking.groups) + 1)
+            bottoms = [
+                list(accumulate((height_of(labels[n]) + ROW_GAP for n in side), initial=first))
+                for side in sides
+            ]
+            bottom = max(side[-1] for side in bottoms)
+            key = FittedKey(
+                Key(footnotes=[self.ranking.untested] * bool(self.ranking.untested)), page
+            )
+            height = bottom + key.height + MARGIN
+            figure = blank_figure(page, height)
+            ax = figure.add_axes((0, 0, 1, 1), xlim=(0, page), ylim=(height, 0))
+            ax.set_axis_off()
+
+            self._draw_scale(ax, [place(rank) for rank in range(1, len(ranks) + 1)], axis, page)
+            for side, edges, end, sign in zip(
+                sides, bottoms, (left, page - right), (-1, 1), strict=True
+            ):
+                for name, top, under in zip(side, edges, edges[1:], strict=False):
+                    x, y, colour = place(ranks[name]), (top + under) / 2, self.colours[name]
+                    ax.plot([x, x, end], [axis, y, y], color=colour, lw=0.8)
+                    ax.plot(
+                        x, axis, "o", color=colour, ms=3.6, mec=palette.PAPER, mew=0.4, zorder=3
+                    )
+                    ax.text(
+                        end + sign * PAD * 1.5,
+                        y,
+                        labels[name],
+                        ha="left" if sign > 0 else "right",
+                        va="center",
+                    )
+            for row, group in enumerate(self.ranking.groups, 1):
+                span = [place(ranks[group[0]]) - 1.5, place(ranks[group[-1]]) + 1.5]
+                ax.plot(span, [axis + row * BAR_SPACING + 1] * 2, color=palette.INK, lw=2)
+            key.draw(figure, bottom)
+        return figure
+
+    def _label(self, name: str, room: float) -> str:
+        return fitted(f"{wording.strategy_title(name)} ({self.ranking.ranks[name]:.2f})", room, 4)
+
+    def _draw_scale(self, ax: Axes, places: list[float], axis: float, page: float) -> None:
+        hairline: dict[str, Any] = {"color": palette.INK, "lw": HAIRLINE}
+        ax.hlines(axis, places[0], places[-1], **hairline)
+        ax.vlines(places, axis - TICK, axis, **hairline)
+        unit = places[1] - places[0] if len(places) > 1 else page
+        every = ceil((width_of(str(len(places))) + 2 * PAD) / unit)
+        for index in range(0, len(places), every):
+            ax.text(places[index], axis - TICK - PAD / 2, str(index + 1), ha="center", va="bottom")
+        title = axis - TICK - PAD - LINE
+        ax.text((places[0] + places[-1]) / 2, title, "Average rank", ha="center", va="bottom")
+        if critical := self.ranking.critical_difference:
+            # With few sets it can be longer than the scale, and then only its value is given.
+            start, end, y = places[0], places[0] + critical * unit, MARGIN + LINE + TICK
+            text = fitted(f"Critical difference {critical:.2f}", page - 2 * MARGIN, 1)
+            if end <= page - MARGIN:
+                ax.plot([start, end], [y, y], marker="|", ms=2 * TICK, mew=HAIRLINE, **hairline)
+            half = width_of(text) / 2 + MARGIN
+            middle = np.clip((start + min(end, page)) / 2, half, page - half)
+            ax.text(middle, y - TICK, text, ha="center", va="bottom")
+
+
+def ranks(summary: Summary, width: str | None) -> Content:
+    ranking, test = summary.ranking, summary.ranking.untested
+    if ranking.p is not None:
+        p = "below 0.001" if ranking.p < 0.001 else f"= {ranking.p:.3f}"
+        test = f"Friedman's test gives p {p}. " + (
+            f"A bar joins strategies that Nemenyi's test cannot tell apart at the {SIGNIFICANCE:g} level."
+            if ranking.p < SIGNIFICANCE
+            else "It finds no difference, so one bar joins all strategies."
+        )
+    caption = wording.sentences(
+        f"Average rank by area under the learning curve (ALC) of {summary.measure}",
+        f"on {wording.sets_in_words(summary)}; 1 is best.",
+        test,
+        wording.protocol_in_words(summary),
+    )
+    rows: list[tuple[object, ...]] = [
+        ("rank", None, name, rank, None) for name, rank in ranking.ranks.items()
+    ]
+    for number, group in enumerate(ranking.groups, 1):
+        rows += [("bar", None, name, ranking.ranks[name], number) for name in group]
+    rows.append(("critical difference", None, None, ranking.critical_difference, None))
+    diagram = Diagram(ranking, palette.strategy_colours(summary.strategies), width or "column")
+    return Content([diagram], caption, COLUMNS, lambda: rows)

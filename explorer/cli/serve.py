@@ -1,6 +1,56 @@
+"""`prefmap serve`."""
+
+from pathlib import Path
+
 import click
+
+from explorer.cli.flags import load_plugins, note, plugin_flag
+from explorer.settings import UserError
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command()
-def serve() -> None:
-    raise NotImplementedError
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help="Port to listen on; 0 for any that is free.  [default: 5006, if it is free]",
+)
+@click.option(
+    "--address",
+    default="127.0.0.1",
+    show_default=True,
+    metavar="HOST",
+    help="Address to listen on. Anyone who can reach it can use the explorer.",
+)
+@click.option("--no-browser", is_flag=True, help="Only print the URL.")
+@click.option("--results", type=_FILE, help="Show this results file, finished or still running.")
+@click.option("--from", "figure", type=_FILE, help="Open on the view of this exported figure.")
+@plugin_flag
+def serve(
+    port: int | None,
+    address: str,
+    no_browser: bool,
+    results: Path | None,
+    figure: Path | None,
+    plugins: tuple[Path, ...],
+) -> None:
+    """Open the explorer in a browser."""
+    if not address.strip():  # to a socket, no address means every address
+        raise UserError("--address is empty. Give one such as 127.0.0.1, or leave the flag out.")
+
+    import strategies
+    from explorer.app import server
+    from explorer.app.opening import launch_for
+
+    port = server.usable_port(address, port)
+    load_plugins(plugins)
+    launch = launch_for(figure, results)
+    strategies.warm_up()
+
+    def announce(url: str) -> None:
+        click.echo(url)
+        note("The explorer is running. Press Ctrl+C to stop it.")
+
+    server.serve(launch, address, port, announce, show=not no_browser)

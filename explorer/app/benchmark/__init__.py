@@ -1,0 +1,1 @@
+"""The Benchmark page: a results file, finished or still being written."""

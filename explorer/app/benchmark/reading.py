@@ -1,0 +1,44 @@
+"""Following a results file while it grows."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from explorer.benchmark import Results, Summary, read_results, summarise
+
+LOOK_SECONDS = 0.25
+# Reading takes at most a tenth of the time, however large the file.
+PATIENCE = 9
+SHORTEST_PAUSE_SECONDS = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    stamp: tuple[object, ...]
+    results: Results
+    summary: Summary
+
+
+def readings(
+    path: Path, last: Reading | None, narrow: Callable[[Results], Results]
+) -> Iterator[Reading | None]:
+    """The file as it is now, and again whenever it has changed. It never ends by itself."""
+    shown, due = None, 0.0
+    while True:
+        began = time.monotonic()
+        if began >= due and (stamp := _stamp(path)) != shown:
+            if last is None or last.stamp != stamp:
+                results = narrow(read_results(path))
+                last = Reading(stamp, results, summarise(results))
+            shown, now = stamp, time.monotonic()
+            due = now + max(PATIENCE * (now - began), SHORTEST_PAUSE_SECONDS)
+            yield last
+        yield None
+        time.sleep(LOOK_SECONDS)
+
+
+def _stamp(path: Path) -> tuple[object, ...]:
+    """Changes whenever SQLite writes, be it to the file or to its log."""
+    files = [file for file in (path, path.with_name(f"{path.name}-wal")) if file.exists()]
+    return path, *((file.stat().st_mtime_ns, file.stat().st_size) for file in files)

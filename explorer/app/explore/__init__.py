@@ -1,0 +1,1 @@
+"""The Explore page: one run of each strategy, step by step."""

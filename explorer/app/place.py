@@ -1,0 +1,155 @@
+"""Where a tab is: a view, and the few things that only the app has. A link spells all of it."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+import strategies
+from explorer.data.named import proper_name
+from explorer.settings import OPTIONS, UserError, View, unknown_name
+from explorer.settings.edits import COORDINATE, POINT
+from explorer.settings.errors import quote
+from explorer.settings.kinds import Choice, Kind, Many, Text
+
+Probe = int | tuple[float, float]
+
+PAGES = ("explore", "preferences", "benchmark")
+TOOLS = ("why", "play", "start", "pos", "neg", "move", "flip", "drop")
+
+# A live page has tighter limits than `prefmap figure`.
+MOST = {"size": 5000, "resolution": 256}
+MOST_STRATEGIES = 16
+MOST_PARAMETERS = 100
+
+
+class _ProbeKind(Kind):
+    """The id of a pool point, or x,y."""
+
+    place = Many(COORDINATE, 2, 2)
+
+    def read(self, name: str, value: Any) -> Any:
+        return (self.place if "," in value else POINT).read(name, value)
+
+    def spell(self, value: Probe) -> str:
+        return self.place.spell(value) if isinstance(value, tuple) else str(value)
+
+
+_OWN: dict[str, Kind] = {
+    "page": Choice(PAGES),
+    "theme": Choice(("auto", "light", "dark")),
+    "tool": Choice(TOOLS),
+    "probe": _ProbeKind(),
+    "maps": Choice(("preference", "difference")),
+    "focus": Text(),
+    "sort": Text(),
+}
+
+
+@dataclass(frozen=True)
+class Place:
+    """`focus` is the benchmark's chosen set, and `sort` its table's column, with - to descend."""
+
+    view: View = field(default_factory=View)
+    page: str = "explore"
+    theme: str = "auto"
+    tool: str = "why"
+    probe: Probe | None = None
+    maps: str = "preference"
+    focus: str | None = None
+    sort: str | None = None
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(self, name) if name in _OWN else self.view[name]
+
+    @property
+    def dataset(self) -> str:
+        return self.view.selection.dataset[0]
+
+    def with_(self, /, **changes: Any) -> "Place":
+        own = {name: changes.pop(name) for name in _OWN if name in changes}
+        return replace(self, view=self.view.with_(**changes), **own)
+
+    def differences(self, other: "Place") -> set[str]:
+        return {name for name in (*OPTIONS, *_OWN) if self[name] != other[name]}
+
+    @property
+    def query(self) -> str:
+        """Never empty, since an empty query stands for whatever the server opens on."""
+        own = {name: kind.spell(self[name]) for name, kind in _OWN.items() if self._has(name)}
+        return urlencode({"page": self.page} | self.view.spell(defaults=False) | own, safe=",:")
+
+    def _has(self, name: str) -> bool:
+        return self[name] != getattr(Place, name)
+
+
+def read_query(query: str, tables: Collection[str]) -> tuple[Place, list[str]]:
+    """The place that a link's valid values give, and a message for each of the others.
+
+    `tables` are the names of the user's own data that this tab already holds. No file is read.
+    """
+    given = dict(parse_qsl(query, keep_blank_values=True))
+    place, problems = Place(), []
+    if len(given) > MOST_PARAMETERS:
+        return place, [f"The link has {len(given):,} parameters, so it is not one of ours."]
+    for name, text in given.items():
+        try:
+            value = _read(name, text)
+            if name == "strategies":
+                value = _known_strategies(value, problems) or place[name]
+            place = place.with_(**{name: _within_limits(name, value, tables, problems)})
+        except (UserError, strategies.StrategyError) as problem:
+            problems.append(str(problem))
+    return place, problems
+
+
+def query_of(arguments: Mapping[str, list[bytes]]) -> str:
+    """A request's arguments as a query again, without Bokeh's own."""
+    return urlencode([(k, v[-1]) for k, v in arguments.items() if not k.startswith("bokeh-")])
+
+
+def _read(name: str, text: str) -> Any:
+    if name in _OWN:
+        return _OWN[name].read(name, text)
+    if name not in OPTIONS:
+        raise unknown_name("setting", name, [*OPTIONS, *_OWN], "It was not applied.")
+    return OPTIONS[name].read(text)
+
+
+def _known_strategies(names: tuple[str, ...], problems: list[str]) -> tuple[str, ...]:
+    def known() -> Iterator[str]:
+        for name in names:
+            try:
+                yield strategies.get(name).name
+            except strategies.StrategyError as problem:
+                problems.append(str(problem))
+
+    found = tuple(dict.fromkeys(known()))
+    if len(found) > MOST_STRATEGIES:
+        problems.append(f"The explorer shows {MOST_STRATEGIES} strategies, not {len(found)}.")
+    return found[:MOST_STRATEGIES]
+
+
+def _within_limits(name: str, value: Any, tables: Collection[str], problems: list[str]) -> Any:
+    if name in MOST and value > MOST[name]:
+        raise UserError(
+            f"In the explorer {name} goes up to {MOST[name]:,}, not {value:,}. "
+            "For more, use 'prefmap figure'."
+        )
+    if name in ("dataset", "step") and len(value) > 1:
+        problems.append(
+            f"The explorer shows one {name} at a time: here, the first of {len(value)}."
+        )
+    if name == "dataset":
+        return (_held_or_named(value[0], tables),)
+    if name == "against":
+        return strategies.get(value).name
+    return value[:1] if name == "step" else value
+
+
+def _held_or_named(name: str, tables: Collection[str]) -> str:
+    if name in tables:
+        return name
+    if "." in name or "/" in name:
+        raise UserError(f"A link does not carry a file. To see {quote(name)}, upload it here.")
+    return proper_name(name)

@@ -1,0 +1,192 @@
+"""Square maps on linked axes. Each is built once, and then only its data sources change."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from math import ceil, floor, log10
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+import panel as pn
+from bokeh.events import RangesUpdate
+from bokeh.models import (
+    ColumnDataSource,
+    HoverTool,
+    LinearColorMapper,
+    PanTool,
+    Range1d,
+    WheelZoomTool,
+)
+from bokeh.plotting import figure
+from matplotlib.colors import Colormap
+
+from explorer.app.components import Markup, static
+from explorer.app.tab import Tab
+from explorer.figures import palette
+from explorer.maps import Grid
+from explorer.maps.grid import Floats
+
+Window = tuple[float, float, float, float]
+
+BLANK = "#f2f4f7"
+MOST_COLUMNS = 4
+
+
+@dataclass(frozen=True)
+class Line:
+    points: Floats
+    colour: str = palette.INK
+    width: float = 1.5
+    alpha: float = 1.0
+    dash: str = "solid"
+
+
+def haloed(paths: Iterable[Floats], colour: str, width: float, dash: str = "solid") -> list[Line]:
+    """Lines with a pale edge, which keeps them visible on the deep end of a map."""
+    return [
+        line
+        for path in paths
+        for line in (Line(path, palette.PAPER, width + 2, 0.7), Line(path, colour, width, 1, dash))
+    ]
+
+
+def rounded(value: float, span: float) -> float:
+    """To well under a pixel of a map `span` wide, so that links stay short."""
+    return round(value, 3 - floor(log10(span)))
+
+
+def sources(*columns: str) -> ColumnDataSource:
+    return ColumnDataSource({column: [] for column in columns}, syncable=False)
+
+
+class MapPlot:
+    """One map, with a heading above it and a sentence below."""
+
+    def __init__(self, x_range: Range1d, y_range: Range1d) -> None:
+        self.pan, zoom = PanTool(), WheelZoomTool(zoom_on_axis=False)
+        self.plot = figure(
+            name="map",
+            x_range=x_range,
+            y_range=y_range,
+            width=300,
+            height=300,
+            sizing_mode="scale_width",
+            x_axis_type=None,
+            y_axis_type=None,
+            min_border=0,
+            outline_line_color=None,
+            background_fill_color=BLANK,
+            lod_threshold=None,
+            toolbar_location=None,
+            context_menu=None,
+            tools=[self.pan, zoom],
+            active_scroll=zoom,
+        )
+        self._colormap: Colormap | None = None
+        self.colours = LinearColorMapper(palette=[BLANK], low=0, high=255)
+        self._image = sources("image", "value", "x", "y", "dw", "dh")
+        image = self.plot.image(source=self._image, color_mapper=self.colours, name="image")
+        self.hover = HoverTool(renderers=[image], attachment="above", show_arrow=False)
+        self.plot.add_tools(self.hover)
+        self.add_beneath_lines()
+        self._lines = sources("xs", "ys", "colour", "width", "alpha", "dash")
+        self.plot.multi_line(
+            "xs",
+            "ys",
+            source=self._lines,
+            line_color="colour",
+            line_width="width",
+            line_alpha="alpha",
+            line_dash="dash",
+            line_join="round",
+            name="lines",
+        )
+        self.heading, self.footing = Markup("heading", "map"), Markup("footing", "map")
+        self.card = pn.Column(
+            self.heading,
+            pn.pane.Bokeh(self.plot, margin=0, css_classes=["map"]),
+            self.footing,
+            margin=0,
+            sizing_mode="stretch_width",
+            stylesheets=[static("card.css")],
+        )
+
+    def add_beneath_lines(self) -> None:
+        """For a subclass that draws between the image and the lines."""
+
+    def use_colours(self, colormap: Colormap, quantity: str) -> None:
+        if colormap is not self._colormap:
+            self._colormap, self.colours.palette = colormap, palette.hex_colours(colormap)
+            self.hover.tooltips = f"{quantity} <b>@value{{%.5g}}</b><br>at $x{{%.3g}}, $y{{%.3g}}"
+            self.hover.formatters = dict.fromkeys(("@value", "$x", "$y"), "printf")
+
+    def show_image(self, grid: Grid, shades: Floats | None, values: Floats | None) -> None:
+        if shades is None or values is None:
+            self._image.data = {column: [] for column in self._image.data}
+            return
+        self._image.data = {
+            "image": [as_bytes(shades)],
+            "value": [values.astype(np.float32)],
+            "x": [grid.left],
+            "y": [grid.bottom],
+            "dw": [grid.right - grid.left],
+            "dh": [grid.top - grid.bottom],
+        }
+
+    def show_lines(self, lines: Sequence[Line]) -> None:
+        self._lines.data = {
+            "xs": [np.array(line.points[:, 0]) for line in lines],
+            "ys": [np.array(line.points[:, 1]) for line in lines],
+            **{
+                style: [getattr(line, style) for line in lines]
+                for style in ("colour", "width", "alpha", "dash")
+            },
+        }
+
+
+def as_bytes(shades: Floats) -> Any:
+    return np.rint(255 * np.clip(shades, 0, 1)).astype(np.uint8)
+
+
+Plot = TypeVar("Plot", bound=MapPlot)
+
+
+class MapGrid(Generic[Plot]):
+    """As many maps as are wanted, side by side. Panning or zooming one sets the tab's window."""
+
+    def __init__(self, tab: Tab, make: Callable[[Range1d, Range1d], Plot]) -> None:
+        self._tab, self._make = tab, make
+        self._x, self._y = Range1d(-1, 1), Range1d(-1, 1)
+        self._extent: Window | None = None
+        self._made: list[Plot] = []
+        self.plots: list[Plot] = []
+        self.layout = pn.Column(
+            margin=0, sizing_mode="stretch_width", stylesheets=[static("maps.css")]
+        )
+
+    def resize(self, count: int) -> None:
+        if count == len(self.plots):
+            return
+        while len(self._made) < count:
+            self._made.append(self._make(self._x, self._y))
+            if len(self._made) == 1:  # linked plots all report a change, so one is enough
+                self._made[0].plot.on_event(RangesUpdate, self._moved)
+        self.plots = self._made[:count]
+        most = MOST_COLUMNS + (count == 5 or count > 8)
+        rows = ceil(count / most)
+        self.layout.param.update(
+            objects=[plot.card for plot in self.plots],
+            styles={"--columns": str(ceil(count / rows))},
+        )
+
+    def frame(self, grid: Grid) -> None:
+        """Show the grid's extent, unless that is where the user has just put the axes."""
+        if grid.extent != self._extent:
+            self._extent = grid.extent
+            self._x.update(start=grid.left, end=grid.right)
+            self._y.update(start=grid.bottom, end=grid.top)
+
+    def _moved(self, event: Any) -> None:
+        left, right = (rounded(x, event.x1 - event.x0) for x in (event.x0, event.x1))
+        bottom, top = (rounded(y, event.y1 - event.y0) for y in (event.y0, event.y1))
+        self._extent = (left, right, bottom, top)
+        self._tab.change(window=self._extent)

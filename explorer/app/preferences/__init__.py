@@ -1,0 +1,1 @@
+"""The Preferences page: where each strategy asks over many runs."""

@@ -1,0 +1,97 @@
+"""The frame around the pages: header, scenes, messages, and the tie to the browser's address."""
+
+import panel as pn
+from panel.viewable import Viewable
+from panel_material_ui.base import MaterialComponent
+
+from explorer.app.benchmark.page import Benchmark
+from explorer.app.components import Browser, Markup, static, templates
+from explorer.app.explore.page import Explore
+from explorer.app.export import Export
+from explorer.app.place import PAGES, Place, query_of
+from explorer.app.preferences.page import Preferences
+from explorer.app.scenes import SCENES
+from explorer.app.sidebar import sidebar
+from explorer.app.tab import Launch, Tab
+
+TITLE = "prefmap"
+
+
+def create_app(launch: Launch | None = None) -> pn.Template:
+    """The explorer for one browser tab. Call it once for each session."""
+    tab = Tab(launch or Launch(), query_of(pn.state.session_args))
+    shell = _Shell(tab)
+    template = pn.Template(templates.get_template("page.html"), location=False)
+    for name, part in shell.parts.items():
+        template.add_panel(name, part)
+    template.add_variable("css", static("page.css"))
+    template.add_variable("place", tab.place)
+    return template
+
+
+class _Shell:
+    def __init__(self, tab: Tab) -> None:
+        self._tab = tab
+        self._started = False
+        self._pages = [Explore(tab), Preferences(tab), Benchmark(tab)]
+        export = Export(tab, {page.name: page for page in self._pages})
+        self._browser = Browser(visit=tab.visit, ready=self._start)
+        self._header = Markup(
+            "header",
+            "header",
+            page=lambda name: tab.change(page=name),
+            theme=lambda _: tab.change(theme="light" if tab.dark else "dark"),
+            export=lambda _: export.open(),
+        )
+        self._scenes = Markup(
+            "scenes", "header", scene=lambda name: tab.go(SCENES[name].seen_from(tab.place))
+        )
+        self._messages = Markup("messages", "header", dismiss=lambda _: tab.tell())
+        self.parts: dict[str, Viewable] = {
+            "browser": self._browser,
+            "header": self._header,
+            "scenes": self._scenes,
+            "messages": self._messages,
+            "export": export.layout,
+            **sidebar(tab),
+        }
+        for page in self._pages:
+            self.parts |= page.parts
+        tab.follow(self._show_place)
+        state = ["notices", "problem", "progress", "has_results"]
+        tab.param.watch(lambda *_: self._show_state(), state)
+        self._browser.param.watch(lambda event: self._use_theme(event.new), "dark")
+
+    def _start(self, _: str) -> None:
+        """Work begins once a browser is there to see it."""
+        self._started = True
+        with pn.io.hold():
+            self._show_place(self._tab.place)
+
+    def _show_place(self, place: Place) -> None:
+        self._browser.param.update(
+            new_entry=self._tab.is_milestone, query=place.query, theme=place.theme
+        )
+        self._header.show(pages=PAGES, page=place.page)
+        scene = next((scene for scene in SCENES.values() if scene.is_at(place)), None)
+        self._scenes.show(scenes=SCENES, current=scene, page=place.page)
+        for page in self._pages:
+            (page.refresh if self._started else page.show_controls)(place)
+        self._show_state()
+
+    def _show_state(self) -> None:
+        tab = self._tab
+        self._messages.show(problem=tab.problem, notices=tab.notices)
+        self._browser.flags = {
+            "page": tab.place.page,
+            "results": "some" if tab.has_results else "none",
+            "tool": tab.place.tool,
+            "progress": "failed" if tab.problem else tab.progress,
+        }
+
+    def _use_theme(self, dark: bool) -> None:
+        self._tab.dark = dark
+        with pn.io.hold():
+            for part in self.parts.values():
+                for widget in part.select(MaterialComponent):
+                    widget.dark_theme = dark

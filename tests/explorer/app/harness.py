@@ -1,0 +1,201 @@
+"""A real server and a real Chromium, and a tab that is driven as a user would drive it."""
+
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+import numpy as np
+import psutil
+from playwright.sync_api import Error, expect, sync_playwright
+
+from tests.command import PREFMAP
+
+PATIENCE_SECONDS = 120
+READ_PAGE = (Path(__file__).parent / "read_page.js").read_text(encoding="utf-8")
+
+expect.set_options(timeout=1000 * PATIENCE_SECONDS)
+
+
+def wait_until(condition, pause=time.sleep, seconds=PATIENCE_SECONDS):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "Waited in vain."
+        pause(0.05)
+    return result
+
+
+class Server:
+    """`prefmap serve` on a free port of 127.0.0.1, or another command that prints its URL."""
+
+    def __init__(self, *flags, command=None, cwd=None):
+        self._folder = tempfile.TemporaryDirectory()
+        self._log = Path(self._folder.name) / "log"
+        command = command or [PREFMAP, "serve", "--no-browser", "--port", "0", *flags]
+        with self._log.open("wb") as log:
+            self.process = psutil.Popen(
+                list(map(str, command)),
+                cwd=cwd or self._folder.name,
+                env={"PREFMAP_DATA": self._folder.name, **os.environ},
+                stdout=log,
+                stderr=subprocess.STDOUT,
+            )
+
+    def __enter__(self):
+        def printed_url():
+            assert self.process.poll() is None, self.log
+            return next((word for word in self.log.split() if word.startswith("http://")), None)
+
+        try:
+            self.url = wait_until(printed_url, seconds=600)  # the kernels may have to compile
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        try:
+            if self.process.poll() is None:
+                self.process.send_signal(signal.SIGINT)
+                self.process.wait(PATIENCE_SECONDS)
+        finally:
+            if self.process.poll() is None:
+                self.process.kill()
+            self._folder.cleanup()
+
+    @property
+    def log(self):
+        return self._log.read_text(encoding="utf-8")
+
+    def _family(self):
+        return [self.process, *self.process.children(recursive=True)]
+
+    def megabytes(self, *, workers=True):
+        processes = self._family() if workers else [self.process]
+        return sum(process.memory_info().rss for process in processes) / 1e6
+
+    def cpu_seconds(self):
+        return sum(sum(process.cpu_times()[:4]) for process in self._family())
+
+    def wait_until_idle(self):
+        def is_idle():
+            before = self.cpu_seconds()
+            time.sleep(1)
+            return self.cpu_seconds() - before < 0.08
+
+        wait_until(is_idle)
+
+
+@contextmanager
+def chromium():
+    on_path = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    path = os.environ.get("CHROMIUM") or next(filter(None, on_path), None)
+    with sync_playwright() as playwright:
+        try:
+            browser = playwright.chromium.launch(
+                executable_path=path, args=["--disable-background-networking"]
+            )
+        except Error as error:
+            raise RuntimeError(
+                "These tests need Chromium. Install your system's `chromium` package, or run "
+                "`playwright install chromium`, or set CHROMIUM to its path. "
+                f"({error.message.splitlines()[0]})"
+            ) from None
+        yield browser
+        browser.close()
+
+
+class Tab:
+    """`faults` gathers console errors and requests to any other server."""
+
+    def __init__(self, context, server, query=""):
+        self.server, self.page, self.faults = server, context.new_page(), []
+        page, own = self.page, (server.url.rsplit("/", 1)[0], "data:", "blob:")
+        page.set_default_timeout(1000 * PATIENCE_SECONDS)
+        page.add_init_script(READ_PAGE)
+        page.on("pageerror", lambda error: self.faults.append(error.stack or error.message))
+        page.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
+        page.on("request", lambda r: r.url.startswith(own) or self.faults.append(r.url))
+        page.goto(f"{server.url}?{query}" if query else server.url)
+        self.settle()
+
+    @property
+    def link(self):
+        return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query))
+
+    def wait_until(self, condition):
+        return wait_until(condition, lambda seconds: self.page.wait_for_timeout(1000 * seconds))
+
+    def settle(self, progress=("ready", "failed")):
+        """Wait until the picture is whole, and every map on the page has been laid out."""
+        self.page.wait_for_function("states => isSettled(states)", arg=list(progress))
+
+    @contextmanager
+    def changing(self, **how_far):
+        """Around an action that changes the link: waits for its picture."""
+        before = self.link
+        yield
+        self.wait_until(lambda: self.link != before)
+        self.settle(**how_far)
+
+    def visit(self, query, **how_far):
+        """Go to another link as Back and Forward do, which is much quicker than loading it."""
+        self.page.evaluate("query => travel(query)", query)
+        self.page.wait_for_function("!location.search.includes('&&')")
+        self.settle(**how_far)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, name, **how_far):
+        with self.changing(**how_far):
+            self.button(name).click()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option).first.click()
+
+    def text(self, selector):
+        return " ".join(" ".join(self.page.locator(selector).all_inner_texts()).split())
+
+    def maps(self):
+        """What each map on show holds: its ranges, and its layers' columns by the layers' names."""
+        return self.page.evaluate("readPlots('map')")
+
+    def image(self, panel=0, column="value"):
+        (values,) = self.maps()[panel]["image"][column]
+        side = round(len(values) ** 0.5)
+        return np.reshape(values, (side, side))
+
+    def curves(self):
+        (plot,) = self.page.evaluate("readPlots('curves')")
+        return dict(zip(plot["curves"]["name"], map(np.array, plot["curves"]["ys"]), strict=True))
+
+    def pixel(self, point, panel=0):
+        plot = self.maps()[panel]
+        (left, right, bottom, top), box = plot["extent"], plot["box"]
+        return (
+            box["x"] + box["width"] * (point[0] - left) / (right - left),
+            box["y"] + box["height"] * (top - point[1]) / (top - bottom),
+        )
+
+    def click_at(self, point, panel=0):
+        with self.changing():
+            self.page.mouse.click(*self.pixel(point, panel))
+
+    def drag(self, start, end, panel=0):
+        start, end = self.pixel(start, panel), self.pixel(end, panel)
+        with self.changing():
+            self.page.mouse.move(*start)
+            self.page.mouse.down()
+            self.page.mouse.move(*end, steps=6)
+            self.page.mouse.up()
+
+    def upload(self, name, content):
+        file = {"name": name, "mimeType": "text/csv", "buffer": content}
+        self.page.locator("input[type=file]").set_input_files(file)

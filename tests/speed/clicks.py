@@ -1,0 +1,64 @@
+"""Click to paint in Chromium, as a ratio to a bare Panel page that swaps four images.
+
+Run as `python -m tests.speed.clicks`. The two pages take turns, so both meet the same load.
+The time runs from the click until all four maps have painted new images and the frame is over.
+"""
+
+import statistics
+import sys
+from itertools import cycle
+from pathlib import Path
+
+from tests.explorer.app.harness import Server, Tab, chromium
+
+ROUNDS = 25
+PAUSE_MILLISECONDS = 550  # that of the play button
+TARGETS = {"step during play": 2.5, "jump to a new step": 4, "change of data set": 8}
+VIEWPORT = {"width": 1440, "height": 900}
+TIMER = (Path(__file__).parent / "click_timer.js").read_text(encoding="utf-8")
+
+
+def timed(page, target, **click):
+    page.bring_to_front()
+    target.hover(**click)
+    page.wait_for_timeout(PAUSE_MILLISECONDS)
+    page.evaluate(TIMER)
+    target.click(**click)
+    return page.evaluate("painted")
+
+
+def main():
+    bare_command = [sys.executable, Path(__file__).with_name("bare_page.py")]
+    with Server() as server, Server(command=bare_command) as bare_server, chromium() as browser:
+        bare = browser.new_page(viewport=VIEWPORT)
+        bare.goto(bare_server.url)
+        tab = Tab(browser.new_context(viewport=VIEWPORT), server)
+        page, times = tab.page, {name: [] for name in ("bare page", *TARGETS)}
+        slider = page.get_by_role("slider", name="Query")
+        datasets = cycle(["clusters", "tilted-u", "imbalanced", "outliers", "moons"])
+
+        def measure(name, target, **click):
+            times["bare page"].append(timed(bare, bare.get_by_role("button")))
+            times[name].append(timed(page, target, **click))
+            tab.settle()
+            page.wait_for_timeout(PAUSE_MILLISECONDS)
+
+        for seed in range(ROUNDS):
+            # A new seed, so that nothing is left from the round before.
+            tab.visit(f"seed={seed}&step={2 + seed % 6}")
+            measure("step during play", tab.button("Forward"))
+            far = {"x": slider.bounding_box()["width"] * (0.7 + 0.05 * (seed % 6)), "y": 8}
+            measure("jump to a new step", slider, position=far)
+            measure("change of data set", tab.button(next(datasets)))
+        assert not tab.faults, tab.faults
+
+    medians = {name: statistics.median(values) for name, values in times.items()}
+    print(f"{'bare page':<20}{medians['bare page']:6.0f} ms")
+    ratios = {name: medians[name] / medians["bare page"] for name in TARGETS}
+    for name, target in TARGETS.items():
+        print(f"{name:<20}{medians[name]:6.0f} ms {ratios[name]:5.1f}×  (target {target}×)")
+    sys.exit(any(ratios[name] > target for name, target in TARGETS.items()))
+
+
+if __name__ == "__main__":
+    main()

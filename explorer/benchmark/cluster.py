@@ -1,10 +1,11 @@
 """Workers behind a dask scheduler."""
 
 import time
-from concurrent.futures import Future
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager
 
-from explorer.benchmark.results import Cell
-from explorer.benchmark.worker import Job, run_job
+from explorer.benchmark.worker import Job, Outcome, WorkerDied, run_job
 from explorer.settings import UserError
 from explorer.settings.errors import quote
 
@@ -30,19 +31,44 @@ class ClusterWorkers:
                 f"No dask scheduler answers at {quote(address)}. Start one with 'dask scheduler' "
                 "and give the address that it prints, such as tcp://127.0.0.1:8786."
             ) from None
-        self.death: type[Exception] = distributed.KilledWorker
+        self._killed = distributed.KilledWorker
         self._executor = self._client.get_executor(pure=False)
         self._threads, self._counted_at = 0, -float("inf")
 
     def slots(self) -> int:
         """The workers' threads. Workers may come and go during a run."""
         if time.monotonic() - self._counted_at > RECOUNT_SECONDS:
-            self._threads = sum(self._client.nthreads().values())
+            with self._explained():
+                self._threads = sum(self._client.nthreads().values())
             self._counted_at = time.monotonic()
         return self._threads
 
-    def submit(self, job: Job) -> Future[Cell | str | None]:
-        return self._executor.submit(run_job, job)
+    def submit(self, job: Job) -> Future[Outcome]:
+        with self._explained():
+            return self._executor.submit(run_job, job)
+
+    def outcome(self, future: Future[Outcome]) -> Outcome:
+        with self._explained():
+            return future.result()
 
     def close(self) -> None:
         self._client.close()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        """A cell's own errors come back as text, so any exception is the cluster's."""
+        try:
+            yield
+        except self._killed:
+            raise WorkerDied from None
+        except UserError:
+            raise
+        except Exception as error:
+            if self._client.status != "running" or isinstance(error, OSError | CancelledError):
+                raise UserError(
+                    "Lost the scheduler. The finished cells are stored: the same command resumes."
+                ) from None
+            raise UserError(
+                f"The cluster cannot run a cell: {quote(error)}. "
+                "Install the same prefmap and Python for the scheduler and every worker."
+            ) from None

@@ -49,11 +49,11 @@ def comparable(results: Results) -> tuple[tuple[str, ...], dict[str, list[int]],
     return compared, trials, tuple(filter(None, notes))
 
 
-def listed(names: Iterable[str]) -> str:
+def listed(names: Iterable[str], most: int | None = MOST_NAMES) -> str:
     """Names in a sentence: "a, b and c"."""
     *others, last = names
-    if len(others) > MOST_NAMES:
-        others, last = others[:MOST_NAMES], f"{len(others) + 1 - MOST_NAMES} more"
+    if most and len(others) > most:
+        others, last = others[:most], f"{len(others) + 1 - most} more"
     return f"{', '.join(others)} and {last}" if others else last
 
 

@@ -12,8 +12,7 @@ from multiprocessing.connection import Connection
 
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
-from explorer.benchmark.results import Cell
-from explorer.benchmark.worker import Job, run_job
+from explorer.benchmark.worker import Job, Outcome, WorkerDied, run_job
 
 _ENVIRONMENT = {
     **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")},
@@ -25,17 +24,15 @@ _ENVIRONMENT = {
 class LocalWorkers:
     """One single-process pool for each job: a pool breaks as a whole when any worker dies."""
 
-    death: type[Exception] = BrokenProcessPool
-
     def __init__(self, jobs: int) -> None:
         self._jobs = jobs
-        self._latest: dict[ProcessPoolExecutor, Future[Cell | str | None]] = {}
+        self._latest: dict[ProcessPoolExecutor, Future[Outcome]] = {}
         self._lifeline, self._our_end = Pipe(duplex=False)
 
     def slots(self) -> int:
         return self._jobs
 
-    def submit(self, job: Job) -> Future[Cell | str | None]:
+    def submit(self, job: Job) -> Future[Outcome]:
         # The pool that finished last goes first: it is the one that asked for a job's source.
         for pool in [pool for pool, future in reversed(self._latest.items()) if future.done()]:
             del self._latest[pool]
@@ -46,13 +43,19 @@ class LocalWorkers:
         )
         return self._submit_to(fresh, job)
 
+    def outcome(self, future: Future[Outcome]) -> Outcome:
+        try:
+            return future.result()
+        except BrokenProcessPool:
+            raise WorkerDied from None
+
     def close(self) -> None:
         self._our_end.close()
         for pool in self._latest:
             pool.shutdown()
         self._lifeline.close()
 
-    def _submit_to(self, pool: ProcessPoolExecutor, job: Job) -> Future[Cell | str | None]:
+    def _submit_to(self, pool: ProcessPoolExecutor, job: Job) -> Future[Outcome]:
         with _interrupts_held():
             self._latest[pool] = pool.submit(run_job, job)
         return self._latest[pool]

@@ -1,11 +1,11 @@
 """How far a run has come, and how long the rest will take."""
 
-import time
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import product
 from statistics import fmean
+from time import monotonic
 
 from explorer.benchmark.plan import Plan
 from explorer.benchmark.results import Key
@@ -37,7 +37,7 @@ class Tally:
         self._total = self._left.total()
         self._costs: dict[tuple[str, str], list[float]] = defaultdict(list)
         self._failed, self._resumed, self._edited = 0, len(stored), tuple(edited_plugins)
-        self._began = time.monotonic()
+        self._began = monotonic()
         self._first_result: float | None = None
         self._cpu_since_first = 0.0
         for key, seconds in stored.items():
@@ -54,7 +54,7 @@ class Tally:
         self._costs[key.dataset, key.strategy].append(cpu_seconds or 0.0)
         # The clock starts at the first result, so that the workers' start does not set the pace.
         if self._first_result is None:
-            self._first_result = time.monotonic()
+            self._first_result = monotonic()
         else:
             self._cpu_since_first += cpu_seconds or 0.0
 
@@ -65,7 +65,7 @@ class Tally:
             total=self._total,
             resumed=self._resumed,
             workers=workers,
-            seconds=time.monotonic() - self._began,
+            seconds=monotonic() - self._began,
             seconds_left=self._seconds_left(),
             edited_plugins=self._edited,
         )
@@ -85,4 +85,4 @@ class Tally:
             count * known.get(pair, typical.get(pair[1], overall))
             for pair, count in self._left.items()
         )
-        return cpu_left * (time.monotonic() - self._first_result) / self._cpu_since_first
+        return cpu_left * (monotonic() - self._first_result) / self._cpu_since_first

@@ -20,7 +20,7 @@ from explorer.benchmark.plan import Plan
 from explorer.benchmark.progress import Progress, Tally
 from explorer.benchmark.recorder import Recorder
 from explorer.benchmark.results import Cell, Key
-from explorer.benchmark.worker import Job
+from explorer.benchmark.worker import Job, Outcome, WorkerDied
 
 REPORT_SECONDS = 0.25
 # A first death may be someone else's doing. A second is put down to the cell.
@@ -38,9 +38,9 @@ def run_plan(
     with closing(workers), closing(Recorder(Path(path), plan)) as recorder:
         stored = recorder.finished()
         tally = Tally(plan, stored, recorder.edited_plugins)
-        yield tally.progress(workers.slots())
-        if scheduler is None and tally.progress(0).seconds_left != 0:
-            strategies.warm_up()
+        yield (start := tally.progress(workers.slots()))
+        if scheduler is None and start.done < start.total:
+            strategies.warm_up()  # here, so that the workers do not each compile the kernels
 
         def missing() -> Iterator[Key]:
             for key in plan.cells():
@@ -73,7 +73,7 @@ class _Dispatcher:
         self._plan, self._workers, self._keys = plan, workers, keys
         self._version = version("prefmap")
         self._strategies = {name: cloudpickle.dumps(s) for name, s in plan.strategies.items()}
-        self._running: dict[Future[Cell | str | None], Key] = {}
+        self._running: dict[Future[Outcome], Key] = {}
         self._again: deque[Key] = deque()
         self._deaths: Counter[Key] = Counter()
         self._next = next(keys, None)
@@ -90,8 +90,8 @@ class _Dispatcher:
         for future in wait(self._running, REPORT_SECONDS, FIRST_COMPLETED).done:
             key = self._running.pop(future)
             try:
-                outcome = future.result()
-            except self._workers.death:
+                outcome = self._workers.outcome(future)
+            except WorkerDied:
                 self._deaths[key] += 1
                 died = "Its worker died each time, by a crash or for lack of memory."
                 outcome = died if self._deaths[key] >= MOST_DEATHS else None

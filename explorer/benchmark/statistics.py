@@ -66,8 +66,12 @@ def paired_difference(first: Floats, second: Floats) -> Difference:
     mean = float(gaps.mean())
     if len(gaps) < 2:
         return Difference(mean, None, None)
-    if np.ptp(gaps) < ROUNDING:  # t is 0/0 or infinite
-        return Difference(0.0, 0.0, 1.0) if abs(mean) < ROUNDING else Difference(mean, 0.0, 0.0)
+    if abs(gaps).max() < ROUNDING:
+        return Difference(0.0, 0.0, 1.0)
+    if np.ptp(gaps) < ROUNDING:
+        # Accuracies are counts, so two or three gaps can be equal by chance. That would make t
+        # infinite, and the sign test decides instead.
+        return Difference(mean, 0.0, float(stats.binomtest(0, len(gaps)).pvalue))
     return Difference(mean, float(margin(gaps)), float(stats.ttest_rel(first, second).pvalue))
 
 

@@ -66,6 +66,12 @@ class SetSummary:
         top = max(self.alc, key=self.alc.__getitem__)
         return frozenset(name for name in self.alc if self.difference(name, top).outcome == "tie")
 
+    @property
+    def identical(self) -> bool:
+        """Whether all strategies have the same ALC in every trial."""
+        spread = np.ptp(list(self.trial_alc.values()), axis=0)
+        return bool(spread.max() < statistics.ROUNDING)
+
     @cached_property
     def queries_needed(self) -> dict[str, int | None]:
         """Queries until the mean curve stays at random's final level; None is "not reached".

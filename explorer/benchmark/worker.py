@@ -20,6 +20,13 @@ MOST_HELD_BYTES = 250_000_000
 LONGEST_ERROR = 500
 
 
+Outcome = Cell | str | None
+
+
+class WorkerDied(Exception):
+    """The process that had a job is gone."""
+
+
 @dataclass(frozen=True)
 class Job:
     """A cell to run. A worker keeps the sets it is sent, so most jobs carry only `source_key`.
@@ -40,7 +47,7 @@ _lock = threading.Lock()
 _latest_trial = lru_cache(maxsize=1)(make_trial)
 
 
-def run_job(job: Job) -> Cell | str | None:
+def run_job(job: Job) -> Outcome:
     """The cell, or its error, or None if the job must be sent again with its source."""
     with _lock:
         _prepare(job.version)

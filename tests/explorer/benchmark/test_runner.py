@@ -1,0 +1,96 @@
+from contextlib import closing
+
+import numpy as np
+import psutil
+import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import balanced_accuracy_score
+
+import strategies
+from explorer.benchmark import Key, make_plan, progress, read_results, run_plan, worker
+from explorer.data import Generated, load_named
+from explorer.settings import RunSettings, UserError
+from explorer.trial import make_trial
+from tests.explorer.benchmark.running import is_gone, outcomes, stored_rows, wait_until
+
+SETTINGS = RunSettings(budget=6, candidates=30)
+NAMES = ["random", "entropy", "ueer"]
+
+
+def run(path, sources, names, trials, jobs):
+    return list(run_plan(make_plan(sources, names, SETTINGS, trials), path, jobs=jobs))
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    path = tmp_path_factory.mktemp("whole") / "results.sqlite"
+    states = run(path, [load_named("wine"), Generated("xor")], NAMES, 3, jobs=2)
+    assert [(s.done, s.total) for s in (states[0], states[-1])] == [(0, 18), (18, 18)]
+    return path
+
+
+def test_results_depend_on_no_order_subset_or_number_of_jobs(whole, tmp_path):
+    path = tmp_path / "parts.sqlite"
+    run(path, [Generated("xor")], ["ueer"], 2, jobs=1)
+    first = stored_rows(path)
+    last = run(path, [Generated("xor"), load_named("wine")], NAMES[::-1], 3, jobs=1)[-1]
+    assert (last.resumed, last.done) == (2, 18)
+    assert first.items() <= stored_rows(path).items()
+    assert outcomes(path) == outcomes(whole)
+
+
+def test_stored_rows_and_curves_are_what_scikit_learn_gets_from_those_rows(whole):
+    wine, results = load_named("wine"), read_results(whole)
+    assert results.settings == SETTINGS
+    cell, trial = results.cells[Key("wine", "ueer", 2)], make_trial(wine, SETTINGS, 2)
+    assert cell.start.tolist() == results.cells[Key("wine", "random", 2)].start.tolist()
+    test = np.setdiff1d(np.arange(len(wine.y)), trial.rows)
+    for count in range(7):
+        rows = [*cell.start, *cell.queried[:count]]
+        model = LogisticRegression(C=100, solver="liblinear", tol=1e-10)
+        said = model.fit(wine.X[rows], wine.y[rows]).predict(wine.X[test])
+        assert cell.accuracy[count] == pytest.approx(np.mean(said == wine.y[test]))
+        balanced = balanced_accuracy_score(wine.y[test], said)
+        assert cell.balanced_accuracy[count] == pytest.approx(balanced)
+    assert cell.majority_rate == pytest.approx(np.mean(wine.y[test] < 0))
+    assert cell.cpu_seconds > 0
+
+
+def test_every_set_gets_a_trial_before_any_gets_its_second():
+    plan = make_plan([Generated("xor"), Generated("moons")], NAMES, SETTINGS, 2)
+    assert [key.trial for key in plan.cells()] == [0] * 6 + [1] * 6
+
+
+def test_closing_the_run_stops_a_cell_that_never_ends(tmp_path):
+    def endless(state, candidates):
+        import time
+
+        time.sleep(10_000)
+
+    stuck = strategies.Strategy("endless", endless, "plug-in", "", fingerprint="1")
+    path, others = tmp_path / "r.sqlite", set(psutil.Process().children())
+    plan = make_plan([Generated("xor")], ["random", stuck], SETTINGS, 1)
+    with closing(run_plan(plan, path, jobs=1)) as states:
+        next(state for state in states if state.done == 1)
+        assert list(read_results(path).cells) == [Key("xor", "random", 0)]
+        new = set(psutil.Process().children()) - others
+        (busy,) = [child for child in new if "LokyProcess" in " ".join(child.cmdline())]
+    wait_until(lambda: is_gone(busy))
+    assert not read_results(path).failures
+
+
+def test_a_worker_of_another_version_refuses():
+    with pytest.raises(UserError, match=r"this is 0\.0\.1\. Install the same"):
+        worker.run_job(worker.Job("0.0.1", SETTINGS, 0, b"", "key"))
+
+
+def test_the_estimate_weighs_the_cells_left_by_their_kind(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(progress, "monotonic", lambda: now[0])
+    plan = make_plan([Generated("xor")], ["random", "ueer"], SETTINGS, 10)
+    tally = progress.Tally(plan, {Key("xor", "random", t): 0.1 for t in range(10)}, [])
+    assert tally.progress(2).seconds_left is None
+    for trial in range(4):  # after a slow start, two workers end a 10 s cell every 5 s
+        now[0] = 100 + 5 * trial
+        tally.add(Key("xor", "ueer", trial), 10.0)
+    assert tally.progress(2).seconds_left == pytest.approx(30)

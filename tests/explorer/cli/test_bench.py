@@ -1,0 +1,178 @@
+import csv
+import io
+import shlex
+import socket
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from explorer.benchmark import cluster, load_results, read_results
+from explorer.cli import main
+from tests.command import prefmap
+
+SMALL = ["--budget", 5, "--trials", 2, "--jobs", 1]
+
+PLUGIN = """
+import os
+import numpy as np
+import strategies
+
+@strategies.strategy
+def farthest(state, candidates):
+    print("thinking aloud")
+    return abs(candidates.margin)
+
+@strategies.strategy
+def raises(state, candidates):
+    return 1 / 0
+
+@strategies.strategy
+def scribbles(state, candidates):
+    state.X_pool[:] = 0
+    return np.zeros(len(candidates))
+
+@strategies.strategy
+def crashes(state, candidates):
+    os._exit(3)
+"""
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capfd):
+    """Runs prefmap in this process, which is quick, and gives its status, output and errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*args):
+        monkeypatch.setattr(sys, "argv", ["prefmap", *map(str, args)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return ending.value.code or 0, *capfd.readouterr()
+
+    return run
+
+
+def test_wdbc_comes_close_to_the_paper_and_is_reported_again(command):
+    status, table, notes = command("bench", "wdbc", "--strategies", "random,ueer")
+    assert status == 0
+    (path,) = shlex.split(notes.splitlines()[0].removeprefix("Results are kept in "))
+    assert "40 of 40 cells done" in notes
+    assert command("report", path)[1].startswith(table)
+    rows = csv.DictReader(io.StringIO(command("report", path, "--format", "csv")[1]))
+    alc = {row["strategy"]: float(row["alc"]) for row in rows if row["trials"] == "20"}
+    assert alc == pytest.approx({"random": 0.938, "ueer": 0.956}, abs=0.015)
+
+    _, again, notes = command("bench", "WDBC", "--strategies", "random,ueer")
+    assert again == table
+    assert "40 of 40 cells are already there" in notes
+    narrowed = command("report", path, "--dataset", "uci", "--strategies", "ueer", "--trials", 3)
+    assert "1 set, 3 trials" in narrowed[1]
+    assert "wdbc " not in command("report", path, "--strategies", "eer")[1]
+    assert list(Path().iterdir()) == []
+
+
+def test_a_users_file_gets_its_answer_and_another_class_is_refused(command):
+    rng = np.random.default_rng(0)
+    rows = [f"{rng.normal(n % 3):.3f},{rng.normal():.3f},{'abc'[n % 3]}" for n in range(60)]
+    Path("my data.csv").write_text("\n".join(["x,y2,class", *rows]))
+    args = ["bench", "my data.csv", "--strategies", "random,entropy", *SMALL, "--out", "r.sqlite"]
+    status, table, notes = command(*args, "--positive", "a", "--candidates", 10)
+    assert status == 0
+    assert "my data.csv" in notes.splitlines()[0]
+    assert "--candidates 10" in table
+    assert "Which strategy suits my data.csv?" in table
+    for cell in load_results("r.sqlite").itertuples():  # rows count as in a spreadsheet
+        assert [rows[number - 2].endswith("a") for number in cell.start] == [False, True]
+
+    before = Path("r.sqlite").read_bytes()
+    status, table, notes = command(*args, "--positive", "b", "--candidates", 10)
+    assert (status, table) == (1, "")
+    assert "of class 'a'; now" in notes
+    assert Path("r.sqlite").read_bytes() == before
+
+
+def test_failing_plug_ins_stop_no_other_strategy_and_an_edit_runs_afresh(tmp_path):
+    def bench(code, names):
+        (tmp_path / "mine.py").write_text(code)
+        flags = ["--plugin", "mine.py", "--strategies", names, "--out", "r.sqlite"]
+        run = prefmap("bench", "xor", *SMALL, "--trials", 1, *flags, cwd=tmp_path)
+        return run, read_results(tmp_path / "r.sqlite")
+
+    run, first = bench(PLUGIN, "raises,scribbles,crashes,entropy,farthest")
+    assert run.returncode == 1
+    assert run.stderr.endswith("3 of 5 cells failed. The same command tries them again.\n")
+    assert "Traceback" not in run.stderr
+    errors = {key.strategy: error for key, error in first.failures.items()}
+    assert "ZeroDivisionError (mine.py, line 13)" in errors["raises"]
+    assert "writes to its input" in errors["scribbles"]
+    assert "worker died" in errors["crashes"]
+    assert "majority entropy farthest" in " ".join(run.stdout.split())
+    assert "thinking aloud" not in run.stdout
+
+    run, second = bench(PLUGIN.replace("abs(", "-abs("), "entropy,farthest")
+    assert run.returncode == 0, run.stderr
+    assert "The code of farthest has changed" in run.stderr
+    nearest = first.cells["xor", "entropy", 0].queried.tolist()
+    assert first.cells["xor", "farthest", 0].queried.tolist() != nearest
+    assert second.cells["xor", "farthest", 0].queried.tolist() == nearest
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("bench wdcb", "Did you mean 'wdbc'"),
+        ("bench ''", "needs a name"),
+        ("bench missing.csv", "no file"),
+        ("bench xor --strategies ueeer", "Did you mean 'ueer'"),
+        ("bench xor --strategies ''", "1 to 64"),
+        ("bench xor --trials 0", "from 1 to 20,000"),
+        ("bench xor --trials 1e99", "from 1 to 20,000"),
+        ("bench xor --budget many", "whole number"),
+        ("bench xor --C nan", "must be a number"),
+        ("bench xor --candidates 0", "whole number"),
+        ("bench xor --jobs 0", "jobs must be"),
+        ("bench xor --jobs ''", "jobs must be"),
+        ("bench xor --jobs 100000", "jobs must be"),
+        ("bench xor --jobs 2 --scheduler x", "Drop one"),
+        ("bench xor --scheduler ''", "needs an address"),
+        ("bench xor --label y", "your own file"),
+        ("bench xor --plugin missing.py", "does not exist"),
+        ("bench xor --out ''", "needs the name"),
+        ("bench xor --out .", "is a directory"),
+        ("bench xor --out no/such/r.sqlite", "folder exists"),
+        ("bench xor --out notes.txt", "not a prefmap results file"),
+        (f"bench xor --out {'x' * 300}", "too long"),
+        ("report missing.sqlite", "no results file"),
+        ("report notes.txt", "not a prefmap results file"),
+        ("report .", "not a prefmap results file"),
+        ("report notes.txt --format pdf", "'latex'"),
+        ("report notes.txt --trials -1", "whole number"),
+        ("report", "Missing argument"),
+    ],
+    ids=lambda text: text[:40],
+)
+def test_a_mistake_gets_one_line_and_leaves_nothing_behind(command, line, message):
+    Path("notes.txt").write_text("mine")
+    status, output, errors = command(*shlex.split(line))
+    assert (bool(status), output, len(errors.splitlines())) == (True, "", 1)
+    assert message in errors
+    assert {file.name: file.read_text() for file in Path().iterdir()} == {"notes.txt": "mine"}
+
+
+def test_a_scheduler_that_does_not_answer(command, monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        port = deaf.getsockname()[1]
+        for address in (f"tcp://127.0.0.1:{port}", f"nonsense://127.0.0.1:{port}"):
+            status, _, errors = command("bench", "xor", "--scheduler", address, "--out", "r")
+            assert status == 1
+            assert errors.startswith("prefmap: No dask scheduler answers")
+    assert list(Path().iterdir()) == []
+
+
+def test_a_cluster_without_dask_names_the_extra(command, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert "prefmap[dask]" in command("bench", "xor", "--scheduler", "unused")[2]

@@ -1,0 +1,201 @@
+import csv
+import io
+import re
+import shutil
+import subprocess
+from dataclasses import replace
+from html.parser import HTMLParser
+
+import pytest
+from markdown_it import MarkdownIt
+from pypdf import PdfReader
+
+from explorer.benchmark import Key, summarise
+from explorer.report import brief, render, verdict
+from explorer.settings import UserError
+from tests.explorer.benchmark import made_up
+
+FORMATS = ["text", "markdown", "latex", "csv", "html"]
+MEANS = {"random": 0.7, "eer": 0.6, "ueer": 0.8}
+AWKWARD = [
+    "<script>alert(1)</script>&amp;",
+    r"\input{x} 50% $a_b^c$ #1 ~ {",
+    "[a](http://b) **c** `d` e|f",
+    "=1+1",
+    "@a;-2+3",
+    "* a--b",
+    "1. café",
+]
+
+
+def summary_of(table, **details):
+    return summarise(made_up.results(table, **details))
+
+
+def awkward(names=AWKWARD):
+    results = made_up.noisy(names, {"random": 0.6} | dict.fromkeys(names, 0.7), 3, kind="own")
+    return summarise(replace(results, failures={Key(names[0], names[1], 9): names[0]}))
+
+
+def words(text):
+    return " ".join(text.split())
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.links, self.texts = [], [], []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.links += [value for name, value in attributes if name.endswith(("href", "src"))]
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+def test_the_table_is_the_papers():
+    table = {
+        "easy": {"random": [0.90, 0.92], "eer": [0.91, 0.90], "ueer": [0.92, 0.91]},
+        "hard": {"random": [0.50, 0.60], "eer": [0.40, 0.501], "ueer": [0.60, 0.701]},
+    }
+    lines = [words(line) for line in brief(summary_of(table)).splitlines()]
+    rows = [line for line in lines[lines.index("Set majority random eer ueer") :] if line[0] != "-"]
+    assert re.fullmatch(r"hard 0.500 0.550 0.45[01] 0.65[01]\*", rows[1])
+    assert rows[2:] == [
+        "easy 0.500 0.910* 0.905* 0.915*",
+        "Mean 0.500 0.730 0.678 0.783",
+        "Average rank 2.00 3.00 1.00",
+        "Win/tie/loss vs random 0/1/1 1/1/0",
+        "Win/tie/loss vs eer 2/0/0",
+    ]
+
+
+def test_the_post_hoc_test_names_who_is_ahead():
+    text = words(render(summarise(made_up.noisy("abcdef", MEANS))))
+    assert "chi-squared 12.0, 2 degrees of freedom, p = 0.002" in text
+    assert "at least 1.35 apart. ueer ranks ahead of eer. Label savings" in text
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize(
+    ("table", "statement"),
+    [
+        ({"random": [0.5], "eer": [0.9], "mli": [0.7]}, "A single trial allows no test"),
+        ({"random": [1, 1], "eer": [1, 1], "mli": [1, 1]}, "identical results on a and b"),
+        ({"eer": [0.5, 0.6]}, "measured against random, which is absent"),
+        ({"random": [0.5, 0.6, None], "eer": [0.5, 0.7, 0.9]}, "Unfinished: 10 of 12 cells"),
+    ],
+)
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_thin_results_get_a_plain_statement(table, statement, format):
+    text = render(summary_of({"a": table, "b": table}, kind="own"), format)
+    assert not re.search(r"\b(nan|inf|None(?! does)|win(?![/,]))\b", text)
+    assert format == "csv" or statement in words(text)
+
+
+def test_an_empty_summary_is_refused_with_the_reason():
+    with pytest.raises(UserError, match=r"nothing to report yet\. Unfinished: 0 of 1 cells"):
+        render(summary_of({"a": {"random": [None]}}))
+
+
+def test_csv_has_a_row_for_each_set_and_strategy():
+    summary = summary_of({"wdbc": {"random": [0.5, 0.6], "x": [0.3, 0.4]}})
+    text = render(summary, "csv", against_paper=True)
+    assert text.startswith("dataset,strategy,trials,alc,")
+    random, other = csv.DictReader(io.StringIO(text))
+    assert (random["trials"], float(random["alc"]), random["best"]) == ("2", 0.55, "1")
+    assert (other["vs_random"], other["labels_saved"], other["paper_alc"]) == ("loss", "", "")
+    assert float(random["paper_alc"]) == 0.938
+
+
+def test_against_the_paper_gives_both_figures_and_the_gaps():
+    # Table II has 0.581 and 0.599 for hill, and 0.586 and 0.578 for planning.
+    table = {
+        "hill": {"random": [0.591], "ueer": [0.549], "entropy": [0.9]},
+        "planning": {"random": [0.586], "ueer": [0.598], "entropy": [0.9]},
+    }
+    text = words(render(summary_of(table), against_paper=True))
+    assert "hill 0.591 (0.581) 0.549 (0.599)" in text
+    assert "Mean gap +0.005 -0.015" in text
+    assert "mean absolute gap is 0.0200, and 3 of 4 figures lie within 0.03" in text
+    assert "paper's: ueer on hill -0.050, ueer on planning +0.020," in text
+    with pytest.raises(UserError, match="no figure for these"):
+        render(summary_of(table, kind="own"), against_paper=True)
+
+
+def test_the_report_on_a_users_file_ends_with_the_answer():
+    summary = summarise(made_up.noisy(["mine.csv"], MEANS | {"ueer": 0.81}, kind="own"))
+    answer, gain, loss = verdict(summary.sets[0])
+    assert answer == "ueer beats random sampling on this data."
+    assert re.match(r"ueer gains 1[01]\.\d\d points of accuracy", gain)
+    assert "unlikely to be luck (p < 0.001 over 10 splits" in gain
+    assert "saves 5 labels" in gain  # 0.11 ahead, on curves that rise by 0.02 a query
+    assert loss.startswith("Worse than random: eer (by ")
+    assert render(summary).endswith(loss + "\n")
+    assert "suits" not in render(summarise(made_up.noisy(["wine"], MEANS)))
+
+
+def test_none_does_is_an_answer():
+    table = {"random": [0.9, 0.92, 0.91], "eer": [0.92, 0.91, 0.91]}
+    answer, tie, warning = verdict(summary_of({"a": table}, majority_rate=0.97).sets[0])
+    assert answer.startswith("None does")
+    assert tie == "Not distinguishable from random in 3 trials: eer."
+    assert "guessing the commoner class scores 97.0%" in warning
+
+
+def test_a_narrow_win_among_many_strategies_is_called_doubtful():
+    table = {"random": [0.5] * 3, "lucky": [0.52, 0.53, 0.54]} | dict.fromkeys("xy", (0.5,) * 3)
+    assert "could still be luck (p = 0.035" in verdict(summary_of({"a": table}).sets[0])[1]
+
+
+def test_html_is_one_page_on_which_names_stay_text():
+    page = Page(render(awkward(), "html"))
+    assert page.tags.count("svg") == 3
+    assert not {"script", "img", "iframe"} & set(page.tags)
+    assert all(link.startswith(("#", "data:")) for link in page.links)
+    assert set(AWKWARD) <= set(page.texts)
+
+
+def test_names_stay_text_in_markdown():
+    renderer = MarkdownIt("gfm-like")
+    page = Page(renderer.render(render(awkward(), "markdown")))
+    assert set(page.tags) == {"h2", "p", "table", "thead", "tbody", "tr", "th", "td", "strong"}
+    for name in AWKWARD:
+        assert name in page.texts
+        assert any(text.startswith(f"{name} gains") for text in page.texts)
+
+
+def test_names_are_no_formulas_in_csv():
+    text = render(awkward(), "csv")
+    rows = list(csv.DictReader(io.StringIO(text)))
+    assert {row["dataset"].replace("'", "") for row in rows} == set(AWKWARD)
+    names = [row[column] for row in rows for column in ("dataset", "strategy")]
+    assert not any(name.startswith(tuple("=+-@")) for name in names)
+
+
+def test_control_characters_do_not_reach_the_terminal():
+    assert "a [2J b" in brief(awkward(["a\x1b[2J\nb", "c"]))
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+@pytest.mark.parametrize("size", ["awkward names", "49 sets and 14 strategies"])
+def test_latex_compiles_and_fits_the_page(tmp_path, size):
+    if size == "awkward names":
+        latin = "".join(map(chr, range(0x21, 0x180)))
+        summary = awkward([*AWKWARD, "数据"])
+        summary = replace(summary, notes=(" ".join(latin), *summary.notes))
+        expected = ["<script>alert(1)</script>&amp;", "50%", "a--b", "[U+6570]"]
+    else:
+        means = {"random": 0.6} | {f"strategy{n}": 0.6 + n / 100 for n in range(13)}
+        summary = summarise(made_up.noisy([f"set{n}" for n in range(49)], means, 3))
+        expected = ["set48", "strategy12"]
+    (tmp_path / "report.tex").write_text(render(summary, "latex"), encoding="utf-8")
+    command = ["pdflatex", "-halt-on-error", "-no-shell-escape", "report.tex"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, stdin=subprocess.DEVNULL)
+    log = run.stdout.decode(errors="replace")
+    assert run.returncode == 0, log
+    assert size == "awkward names" or "Overfull" not in log
+    text = "".join(page.extract_text() for page in PdfReader(tmp_path / "report.pdf").pages)
+    assert [piece for piece in expected if piece not in text.replace(" ", "")] == []

@@ -1,0 +1,144 @@
+"""Kills at random moments, a full disk, and two runs on one file.
+
+    python -m tests.stress.results_files [--kills 50] [--seed 0]
+
+Each must lose no finished cell, double none, and end in the table of an undisturbed run.
+"""
+
+import argparse
+import random
+import resource
+import signal
+import tempfile
+import time
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from tests.command import prefmap
+from tests.explorer.benchmark.running import (
+    bench_started,
+    is_gone,
+    outcomes,
+    stored_rows,
+    wait_until,
+)
+
+KILLS = ("parent", "all", "commit", "interrupt", "worker", "start")
+
+
+class Stress:
+    def __init__(self, folder, trials):
+        self.folder = folder
+        self.args = ["gaussians", "wine", "--strategies", "random,entropy,ueer", "--budget", 15]
+        self.args += ["--trials", trials, "--jobs", 2]
+        self.table = self.finish(folder / "undisturbed.sqlite")
+        self.cells = outcomes(folder / "undisturbed.sqlite")
+
+    def finish(self, path):
+        run = prefmap("bench", *self.args, "--out", path)
+        assert run.returncode == 0, run.stderr
+        return run.stdout
+
+    def check_resumes(self, path):
+        before = stored_rows(path)
+        assert self.finish(path) == self.table
+        assert before.items() <= stored_rows(path).items()
+        assert outcomes(path) == self.cells
+        assert [file.name for file in self.folder.glob(f"{path.name}*")] == [path.name]
+
+    def kills(self, count, seed):
+        """How many kills there were of each kind, and how many left a commit half done."""
+        path, rng, tally, kept = self.folder / "killed.sqlite", random.Random(seed), Counter(), {}
+        for number in range(count):
+            kind = KILLS[number % len(KILLS)]
+            with bench_started(*self.args, "--out", path, start_new_session=True) as run:
+                if kind == "start":
+                    time.sleep(rng.uniform(0, 3))
+                else:
+                    _wait_for_more_cells(path, than=len(kept))
+                    time.sleep(rng.uniform(0, 0.05))
+                seen = stored_rows(path)
+                assert run.poll() is None, "the run ended before the kill: it needs more trials"
+                family = run.children(recursive=True)
+                _kill(kind, run, family, path)
+                run.wait()
+                wait_until(lambda family=family: all(map(is_gone, family)))
+            tally[kind] += 1
+            tally["left a journal"] += Path(f"{path}-journal").exists()
+            now = stored_rows(path)
+            assert kept.items() <= seen.items() <= now.items(), "a finished cell was lost"
+            kept = now
+        self.check_resumes(path)
+        return dict(tally), len(kept)
+
+    def full_disk(self, room):
+        """The cells stored before the system refused to let the file grow past `room` bytes."""
+        path = self.folder / f"full-{room}.sqlite"
+
+        def limit():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+        with bench_started(*self.args, "--out", path, preexec_fn=limit) as run:
+            _, errors = run.communicate()
+        assert run.returncode == 1, errors
+        assert "Free some space" in errors.splitlines()[-1], errors
+        assert "Traceback" not in errors
+        stored = len(stored_rows(path))
+        self.check_resumes(path)
+        return stored
+
+    def two_runs(self):
+        """How many cells each of two runs, started together on a new file, stored."""
+        path = self.folder / "shared.sqlite"
+        args = [*self.args, "--out", path]
+        with bench_started(*args) as first, bench_started(*args) as second:
+            for run in (first, second):
+                table, errors = run.communicate()
+                assert (run.returncode, table) == (0, self.table), errors
+        assert outcomes(path) == self.cells
+        return sorted(Counter(row[0] for row in stored_rows(path).values()).values())
+
+
+def _wait_for_more_cells(path, than):
+    wait_until(lambda: len(stored_rows(path)) > than)
+
+
+def _kill(kind, run, family, path):
+    victims = [run] if kind in ("parent", "commit", "start") else [run, *family]
+    if kind == "commit":
+        journal = Path(f"{path}-journal")
+        while not journal.exists() and run.poll() is None:
+            pass
+    if kind == "worker":
+        before = len(stored_rows(path))
+        next(child for child in family if "LokyProcess" in " ".join(child.cmdline())).kill()
+        _wait_for_more_cells(path, than=before + 4)  # the run goes on
+    for victim in victims:
+        with suppress(psutil.NoSuchProcess):
+            victim.send_signal(signal.SIGINT if kind == "interrupt" else signal.SIGKILL)
+    if kind == "interrupt":
+        _, errors = run.communicate()
+        assert (run.returncode, "Traceback" in errors) == (130, False), errors
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=50)
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        stress = Stress(Path(folder), trials=100 + 8 * options.kills)
+        print(f"Undisturbed: {len(stress.cells):,} cells")
+        tally, stored = stress.kills(options.kills, options.seed)
+        print(f"{options.kills} kills {tally}, with {stored:,} cells stored between them")
+        for room in (10_000, 100_000, 1_000_000):
+            print(f"Disk full at {room:,} bytes, with {stress.full_disk(room):,} cells stored")
+        print(f"Two runs on one file stored {stress.two_runs()} cells")
+    print("No cell was lost or doubled, and every final table equals the undisturbed one.")
+
+
+if __name__ == "__main__":
+    main()

@@ -75,6 +75,7 @@ class Transport(JSComponent):
 class Browser(JSComponent):
     """The address bar, the history and the attributes that the page's CSS follows."""
 
+    live = param.Boolean(False, doc="Whether the page takes input yet.")
     query = param.String()
     new_entry = param.Boolean(False, doc="Whether Back should return to the query before.")
     flags = param.Dict({}, doc="The data- attributes of the root element.")

@@ -35,7 +35,7 @@ class _Shell:
         self._started = False
         self._pages = [Explore(tab), Preferences(tab), Benchmark(tab)]
         export = Export(tab, {page.name: page for page in self._pages})
-        self._browser = Browser(visit=tab.visit, ready=self._start)
+        self._browser = Browser(visit=tab.visit)
         self._header = Markup(
             "header",
             "header",
@@ -58,14 +58,17 @@ class _Shell:
         for page in self._pages:
             self.parts |= page.parts
         tab.follow(self._show_place)
-        state = ["notices", "problem", "progress", "has_results"]
-        tab.param.watch(lambda *_: self._show_state(), state)
-        self._browser.param.watch(lambda event: self._use_theme(event.new), "dark")
+        pn.state.onload(self._start)
 
-    def _start(self, _: str) -> None:
-        """Work begins once a browser is there to see it."""
+    def _start(self) -> None:
+        """Panel drops changes made while the page loads, so until now it was still and inert."""
         self._started = True
+        state = ["notices", "problem", "progress", "has_results"]
+        self._tab.param.watch(lambda *_: self._show_state(), state)
+        self._browser.param.watch(lambda event: self._use_theme(event.new), "dark")
         with pn.io.hold():
+            self._browser.live = True
+            self._use_theme(self._browser.dark)
             self._show_place(self._tab.place)
 
     def _show_place(self, place: Place) -> None:

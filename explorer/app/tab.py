@@ -79,9 +79,10 @@ class Tab(param.Parameterized):
         except UserError as problem:
             self.tell(str(problem))
 
-    def change_data(self, /, **changes: Any) -> None:
-        """As `change`, after `tables` has changed: the same name may now hold other data."""
-        place = self.place.with_(**_OF_POOL, window=None, **changes)
+    def show_table(self, table: Table, /, **reading: str | None) -> None:
+        """Hold a new upload in place of the last, and go to it. It may have the last one's name."""
+        self.tables = {**self.launch.tables, table.name: table}
+        place = self.place.with_(**_OF_POOL, window=None, dataset=[table.name], **reading)
         self.go(place)
 
     def tell(self, *messages: str) -> None:

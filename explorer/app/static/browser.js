@@ -22,6 +22,7 @@ export function render({ model }) {
 
   // After the rest of the same patch has arrived.
   model.on("query", () => queueMicrotask(showQuery));
+  model.on("live", () => (document.body.inert = false));
   model.on("theme", showTheme);
   model.on("flags", showFlags);
   systemDark.onchange = showTheme;
@@ -34,5 +35,4 @@ export function render({ model }) {
   history.replaceState(null, "", `?${model.query}`);
   showTheme();
   showFlags();
-  model.send_msg({ action: "ready", value: "" });
 }

@@ -49,7 +49,8 @@ export function render({ model, el }) {
     const taken = target.closest("input, [role=combobox], [role=option], [role=dialog]")
       ? target !== slider
       : button === play && byKeyboard && target.closest("button, summary, [role=button]");
-    if (!button || !model.active || taken || event.altKey || event.ctrlKey || event.metaKey) return;
+    const modified = event.altKey || event.ctrlKey || event.metaKey;
+    if (!button || !model.active || document.body.inert || taken || modified) return;
     event.preventDefault();
     button.click();
   });

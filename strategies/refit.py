@@ -27,10 +27,10 @@ class Refit:
     """
 
     def __init__(self, state: "State", points: Placed, labels: Floats, tolerance: float) -> None:
-        self.state, self.points, self.labels, self.tolerance = state, points, labels, tolerance
+        self.state, self.points, self.labels = state, points, labels
         self.C, self.alpha = state.C, state.alpha
         self.signed_points = points.coordinates * labels[:, None]
-        self.fitted = state.solver.fit(self.signed_points, tolerance)
+        self.fitted, self.error = state.solver.fit(self.signed_points, tolerance)
 
     def __len__(self) -> int:
         return len(self.labels)

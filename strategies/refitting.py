@@ -16,6 +16,8 @@ from strategies.scoring import Terms, blamed_on, first_best, one_number_each
 # A FINE fit moves a criterion by at most 3e-8 of its size, so it is exact to 1e-5 of the scores'
 # spread as long as they spread over this share of their size.
 LEAST_SPREAD = 3e-3
+# The relative error that rounding may leave in a floor or a cost.
+ROUNDING = 1e-11
 FITS_AT_ONCE = 4096
 # In fits × rows × coordinates: less work than this is not worth handing to a thread, or pruning.
 LITTLE_WORK = 400_000
@@ -25,7 +27,7 @@ LITTLE_WORK = 400_000
 class Criterion:
     """V(x, y), which judges a refitted model: smaller is better.
 
-    `floor`, given a roughly converged refit, is sure to lie between 0 and the exact V.
+    `floor`, given a refit at the tolerance `rough` or finer, is sure to lie between 0 and the exact V.
     """
 
     name: str
@@ -34,6 +36,7 @@ class Criterion:
     formula: str = ""
     fingerprint: str = ""
     floor: Callable[[Refit], Floats] | None = None
+    rough: float = ROUGH
 
     def __call__(self, refit: Refit) -> Floats:
         if not self.fingerprint:
@@ -102,24 +105,20 @@ class Refitting:
             bounds = self.rule(P[:, alive], V[:, alive])
             order = np.argsort(bounds)
             chosen, rest = alive[order[:number]], order[number:]
-            costs[chosen] = self._costs(state, candidates, chosen, FINE)
-            return alive[rest[bounds[rest] <= costs.min() * (1 + 10 * FINE)]]
+            costs[chosen] = self._costs(state, candidates, chosen, TIGHT)
+            return alive[rest[bounds[rest] <= costs.min() * (1 + ROUNDING)]]
 
-        batch = WIDTH // 2
-        for labels in (first, 1 - first):
+        batch, rough = WIDTH // 2, self.criterion.rough
+        for labels, tolerance in ((first, rough), (1 - first, rough), (first, FINE)):
             if len(alive) > batch:
                 V[labels[alive], alive] = self._values(
-                    floor, state, candidates, alive, LABELS[labels[alive]], ROUGH
+                    floor, state, candidates, alive, LABELS[labels[alive]], tolerance
                 )
                 alive = settle(batch)
         while len(alive):
             alive = settle(batch)
             batch *= 2
-
-        finalists = np.flatnonzero(costs <= costs.min() * (1 + 10 * FINE))
-        if len(finalists) == 1:
-            return int(finalists[0])
-        return int(finalists[first_best(-self._costs(state, candidates, finalists, TIGHT))])
+        return first_best(-costs)
 
     def _costs(
         self, state: State, candidates: Candidates, which: Indices, tolerance: float

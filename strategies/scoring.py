@@ -107,7 +107,9 @@ def blamed_on(culprit: str, function: Any) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         file = getattr(getattr(function, "__code__", function), "co_filename", None)
         lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
-        place = f" ({Path(str(file)).name}, line {lines[-1]})" if lines else ""
+        # In a worker, the code has lost its file's name and the module's globals have kept it.
+        shown = getattr(function, "__globals__", {}).get("__file__", file)
+        place = f" ({Path(str(shown)).name}, line {lines[-1]})" if lines else ""
         if "read-only" in str(error):
             raise PluginError(f"{culprit} writes to its input{place}. Work on a copy.") from error
         what = " ".join(str(error).split())[:300]

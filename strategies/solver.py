@@ -37,8 +37,8 @@ class Solver:
         penalty = np.eye(self.span.size) / self.span.problem.C
         return np.linalg.inv((self.columns * self.curvatures) @ self.rows + penalty)
 
-    def fit(self, candidates: Floats, tolerance: float) -> Floats:
-        """The weights for each row of `candidates`, which are times their labels too."""
+    def fit(self, candidates: Floats, tolerance: float) -> tuple[Floats, Floats]:
+        """For each candidate (times its label too): weights, and a bound on any margin's error."""
         problem, (n, k) = self.span.problem, self.rows.shape
         if not problem.well_conditioned:
             tolerance = TIGHT
@@ -47,7 +47,7 @@ class Solver:
         # Fits of like difficulty share a group. The worse its margin, the further a fit must go.
         count = len(candidates)
         order = np.argsort(candidates @ self.start) if count > WIDTH else np.arange(count)
-        weights = np.empty((count, k))
+        weights, errors = np.empty((count, k)), np.empty(count)
         if not descend(
             self.rows,
             self.columns,
@@ -59,10 +59,10 @@ class Solver:
             candidates,
             order,
             tolerance,
-            min(tolerance, FINE) ** 0.5,
             conjugate_steps,
             workspace(descent_room(n, k)),
             weights,
+            errors,
         ):
             raise ConvergenceError
-        return weights
+        return weights, errors

@@ -60,10 +60,15 @@ class Outside:
 
 
 class Span:
-    """An orthonormal `basis` (None for the features' own axes), and every row `inside` it."""
+    """An orthonormal `basis` (None for the features' own axes), and every row `inside` it.
 
-    def __init__(self, problem: Problem, basis: Floats | None, inside: Floats) -> None:
-        self.problem, self.basis, self.inside = problem, basis, inside
+    `members` are the rows that it was built from.
+    """
+
+    def __init__(
+        self, problem: Problem, basis: Floats | None, inside: Floats, members: Indices
+    ) -> None:
+        self.problem, self.basis, self.inside, self.members = problem, basis, inside, members
         self.rank = inside.shape[1]
         self.open = self.rank < problem.features + 1
         self.size = self.rank + self.open
@@ -72,7 +77,7 @@ class Span:
     def of(cls, problem: Problem, labeled: Indices) -> "Span":
         width = problem.features + 1
         if problem.used is None and width <= max(NARROW, len(labeled)) and problem.well_conditioned:
-            return cls(problem, None, problem.rows)
+            return cls(problem, None, problem.rows, labeled)
         basis = np.empty((min(len(labeled), width), problem.rows.shape[1]))
         rank = 0
         for row in labeled:
@@ -80,14 +85,16 @@ class Span:
             if direction is not None:
                 basis[rank] = direction
                 rank += 1
-        return cls(problem, basis[:rank], products(problem.rows, basis[:rank]))
+        return cls(problem, basis[:rank], products(problem.rows, basis[:rank]), labeled)
 
     def including(self, row: int) -> "Span":
-        direction = None if self.basis is None else _new_direction(self.basis, self.problem, row)
-        if self.basis is None or direction is None:
+        if self.basis is None or not self.open:
             return self
+        direction, members = _new_direction(self.basis, self.problem, row), np.r_[self.members, row]
+        if direction is None:
+            return Span(self.problem, self.basis, self.inside, members)
         inside = np.column_stack([self.inside, self.problem.rows @ direction])
-        return Span(self.problem, np.vstack([self.basis, direction]), inside)
+        return Span(self.problem, np.vstack([self.basis, direction]), inside, members)
 
     def in_features(self, weights: Floats) -> Floats:
         return self.problem.widened(weights if self.basis is None else weights @ self.basis)
@@ -95,7 +102,9 @@ class Span:
     @lazy
     def coordinates(self) -> Floats:
         """Of every row of the problem."""
-        return self._completed(self.inside, self.problem.rows, self.problem.squared_norms, 0.0)
+        squares = self.problem.squared_norms.copy()
+        squares[self.members] = 0  # so that nothing is sought outside
+        return self._completed(self.inside, self.problem.rows, squares, 0.0)
 
     @lazy
     def reach(self) -> Floats:
@@ -144,7 +153,7 @@ class Span:
     ) -> Floats:
         if self.basis is None or not self.open:
             return inside
-        outside = squares - squared_norms(inside)
+        outside = np.maximum(squares - squared_norms(inside), 0)
         close = np.flatnonzero(outside < CLOSE**2 * squares)
         for part in table_blocks(len(close), narrowed.shape[1]):
             which = close[part]

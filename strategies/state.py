@@ -44,20 +44,20 @@ class State:
         span, pool = Span.of(problem, labeled), np.delete(np.arange(problem.count), labeled)
         unfitted = cls(span, labeled, y, pool, np.zeros(span.rank))
         # A row of zeros adds a constant to the objective, so its refit is the plain fit.
-        fitted = unfitted.solver.fit(np.zeros((1, span.size)), TIGHT)[0, : span.rank]
-        return cls(span, labeled, y, pool, fitted)
+        fitted, _ = unfitted.solver.fit(np.zeros((1, span.size)), TIGHT)
+        return cls(span, labeled, y, pool, fitted[0, : span.rank])
 
     def after(self, position: int, label: float) -> "State":
         """The next state, once this position of the pool has been given its label."""
         row = self.pool_rows[position]
-        fitted = self.solver.fit(label * self.span.place_row(row), TIGHT)[0]
+        fitted, _ = self.solver.fit(label * self.span.place_row(row), TIGHT)
         span = self.span.including(row)
         return State(
             span,
             np.concatenate([self.labeled_rows, [row]]),
             np.concatenate([self.y_labeled, [label]]),
             np.concatenate([self.pool_rows[:position], self.pool_rows[position + 1 :]]),
-            fitted[: span.rank],
+            fitted[0, : span.rank],
         )
 
     def supposing(self, point: Matrix, label: float) -> "State":

@@ -1,5 +1,6 @@
 """Workers behind a dask scheduler."""
 
+import logging
 import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future
@@ -22,6 +23,9 @@ class ClusterWorkers:
             raise UserError("--scheduler needs dask: pip install 'prefmap[dask]'.") from None
         # Sets travel inside jobs on purpose: scattered data is lost with the worker that holds it.
         dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"})
+        # We explain a lost scheduler in one line, and dask would add pages of tracebacks.
+        for logger in ("distributed", "distributed.client"):
+            logging.getLogger(logger).setLevel(logging.CRITICAL)
         try:
             self._client = distributed.Client(
                 address, timeout=CONNECT_SECONDS, set_as_default=False

@@ -10,7 +10,6 @@ from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
 
-import cloudpickle
 from joblib import cpu_count
 
 import strategies
@@ -20,7 +19,7 @@ from explorer.benchmark.plan import Plan
 from explorer.benchmark.progress import Progress, Tally
 from explorer.benchmark.recorder import Recorder
 from explorer.benchmark.results import Cell, Key
-from explorer.benchmark.worker import Job, Outcome, WorkerDied
+from explorer.benchmark.worker import Job, Outcome, WorkerDied, pack
 
 REPORT_SECONDS = 0.25
 # A first death may be someone else's doing. A second is put down to the cell.
@@ -72,7 +71,7 @@ class _Dispatcher:
     ) -> None:
         self._plan, self._workers, self._keys = plan, workers, keys
         self._version = version("prefmap")
-        self._strategies = {name: cloudpickle.dumps(s) for name, s in plan.strategies.items()}
+        self._strategies = {name: pack(s) for name, s in plan.strategies.items()}
         self._running: dict[Future[Outcome], Key] = {}
         self._again: deque[Key] = deque()
         self._deaths: Counter[Key] = Counter()

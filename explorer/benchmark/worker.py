@@ -4,10 +4,11 @@ import pickle
 import sys
 import threading
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from importlib.metadata import version
 
+import cloudpickle
 from threadpoolctl import threadpool_limits
 
 import strategies
@@ -40,6 +41,22 @@ class Job:
     strategy: bytes
     source_key: str
     source: bytes | None = None
+
+
+def pack(strategy: strategies.Strategy) -> bytes:
+    """The strategy for a job. One that cannot travel fails in its own cells, and stops no other."""
+    try:
+        return cloudpickle.dumps(strategy)
+    except Exception as error:
+        message = (
+            f"Strategy {strategy.name!r} cannot be sent to a worker: {error}. "
+            "Create such objects inside its function."
+        )
+
+    def refuse(*_: object) -> None:
+        raise strategies.PluginError(message)
+
+    return cloudpickle.dumps(replace(strategy, function=refuse, find_best=None, parts=None))
 
 
 _held: dict[str, tuple[Source, int]] = {}

@@ -1,5 +1,6 @@
 """The `prefmap` command. Each command imports its libraries when it runs, so --help is instant."""
 
+import io
 import sys
 
 import click
@@ -26,6 +27,8 @@ def prefmap() -> None:
 
 def main() -> None:
     """Run the command. A user's mistake ends in a line or two, without a traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack a user's letters
     try:
         sys.exit(prefmap.main(prog_name="prefmap", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as request:

@@ -1,6 +1,8 @@
 """Flags made from the settings, so that each has one name and one meaning in every command."""
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -52,8 +54,9 @@ plugin_flag = click.option(
 def load_plugins(paths: Sequence[Path]) -> None:
     import strategies
 
-    for path in paths:
-        strategies.load_plugin(path)
+    with redirect_stdout(sys.stderr):  # what a plug-in prints must not mix with the results
+        for path in paths:
+            strategies.load_plugin(path)
 
 
 def note(message: str) -> None:

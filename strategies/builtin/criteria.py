@@ -18,7 +18,7 @@ def loss(refit: Refit) -> Floats:
     return refit.labeled_loss
 
 
-@criterion(formula="Σ_L⁺ log(1 + exp(−y w⁺·x)) + ‖w⁺‖²/2C", floor=floors.objective)
+@criterion(formula="Σ_L⁺ log(1 + exp(−y w⁺·x)) + ‖w⁺‖²/2C", floor=floors.objective, rough=1.0)
 def objective(refit: Refit) -> Floats:
     """The loss on the labelled rows and the new one, plus the penalty."""
     return refit.labeled_loss + refit.squared_norm / (2 * refit.C)

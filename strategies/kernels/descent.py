@@ -6,9 +6,16 @@ A fit starts from the current model and takes conjugate-gradient steps, which co
 with matrices that all candidates share. If they are slow to arrive it goes on with Newton's steps,
 which cost a Hessian each. Both use the one line search.
 
-A fit ends in one of two ways. G − ‖w‖²/2C is convex, so ‖w − w*‖ ≤ C‖∇G‖, and no margin is further
-from its exact value than C‖∇G‖ times the longest row: that is within the tolerance. Or a Newton step
-moves every margin so little that the error left, about its square, is within the tolerance.
+Each fit reports a bound ε on the error of any margin, and then G − G* ≤ ε²/(CR²), R being the length
+of the longest row. There are two such bounds:
+
+- G − ‖w‖²/2C is convex, so ‖w − w*‖ ≤ C‖∇G‖, and ε = RC‖∇G‖ will do.
+- Take a whole Newton step, of H-norm λ, that moves the fitted margins by at most δ ≤ 0.1. Since
+  |ℓ‴| ≤ ℓ″, the gradient left has H⁻¹-norm at most 0.52δλ, and within ε of that point the Hessian
+  is at least exp(−δ − ε)H. With H ≥ I/C, ε = R√C δλ will do, if that is at most 0.1.
+
+Where rounding error keeps both from being met, a fit ends on a Newton step so short that what is
+left, about its square, is rounding error too.
 """
 
 from strategies.kernels.arithmetic import (
@@ -46,12 +53,13 @@ MOST_TRIALS = 200
 SLOPE_LEFT = 0.2
 # Conjugate gradients leave any accuracy beyond this to Newton.
 FINEST_CONJUGATE = 1e-9
+LAST_STEP = 3e-7
 INFINITY = float("inf")
 
 
 def descent_room(n: int, k: int) -> int:
     """The workspace that `descend` needs."""
-    return 7 * (k + SPARE) + 8 * (max(n, k) + 1 + SPARE) + k * k + SPARE
+    return 6 * (k + SPARE) + 8 * (max(n, k) + 1 + SPARE) + k * k + SPARE
 
 
 @helper
@@ -145,12 +153,12 @@ def descend(
     candidates: Array,
     order: Array,
     tolerance: float,
-    last_step: float,
     conjugate_steps: int,
     memory: Array,
     weights: Array,
+    errors: Array,
 ) -> bool:
-    """Fit a model for each row of `candidates` into `weights`, and say whether all converged.
+    """Fit each row of `candidates` into `weights` and `errors`, and say whether all converged.
 
     `columns` is `rows` transposed, and `inverse` the inverse Hessian at `start`. No row whose
     margin matters is longer than `longest`, or has a coordinate j beyond ±`reach[j]`. Fits run
@@ -161,7 +169,7 @@ def descend(
     x = lane_array(memory)
     w, gradient, last_gradient = x + short, x + 2 * short, x + 3 * short
     step, inverse_x = x + 4 * short, x + 5 * short
-    margins = x + 7 * short
+    margins = x + 6 * short
     pull, v, change, scratch = (
         margins + long,
         margins + 2 * long,
@@ -187,6 +195,7 @@ def descend(
         pull[n], v[n] = pull_and_curvature(margins[n])
         sensitivity = C * C * larger(longest * longest, dot(x, x, k))
         conjugate, active = conjugate_steps > 0, splat(1.0) > 0.0
+        squared_bound = splat(INFINITY)
         if conjugate:
             multiply(inverse, 0, k, x, inverse_x)
 
@@ -195,43 +204,46 @@ def descend(
             for j in range(k):
                 gradient[j] = w[j] * (1.0 / C) - gradient[j] - pull[n] * x[j]
             squared_error = sensitivity * dot(gradient, gradient, k)
-            active &= negated(squared_error <= tolerance * tolerance)
+            squared_bound = where(active, squared_error, squared_bound)
+            # The first step is always taken: it is Newton's, and earns the sharper bound.
+            active &= negated(squared_error <= (tolerance * tolerance if iteration else 0.0))
             if not any_lane(active):
                 break
 
             far = any_lane(active & (squared_error > FINEST_CONJUGATE**2))
             conjugate = conjugate and far and iteration < conjugate_steps
+            sound = active
             if conjugate:
-                conjugate_step(
-                    inverse,
-                    x,
-                    inverse_x,
-                    v[n],
-                    gradient,
-                    last_gradient,
-                    scratch,
-                    step,
-                    iteration == 0,
-                )
+                own = x, inverse_x, v[n]
+                conjugate_step(inverse, *own, gradient, last_gradient, scratch, step, not iteration)
             else:
-                sound = factor_hessian(columns, x, v, C, scratch, factor)
+                sound &= factor_hessian(columns, x, v, C, scratch, factor)
                 for j in range(k):
                     step[j] = gradient[j]
                 solve_factored(factor, k, step)
-                moved = splat(0.0)
+
+            for j in range(k):
+                scratch[j] = where(active, 0.0 - step[j], 0.0)
+            multiply(rows, 0, n, scratch, change)
+            change[n] = dot(x, scratch, k)
+            slope = dot(gradient, scratch, k)
+
+            if iteration == 0 or not conjugate:
+                moved = reached = splat(0.0)
+                for i in range(n + 1):
+                    moved = larger(moved, magnitude(change[i]))
                 for j in range(k):
-                    moved += magnitude(step[j]) * larger(reach[j], magnitude(x[j]))
-                arrived = active & sound & (moved <= last_step)
+                    reached += magnitude(step[j]) * larger(reach[j], magnitude(x[j]))
+                left = sensitivity * (1.0 / C) * moved * moved * magnitude(slope)
+                proved = (moved <= 0.1) & (left <= min(tolerance, 0.1) ** 2)
+                arrived = sound & (proved | (reached <= LAST_STEP))
+                squared_bound = where(arrived, where(left <= 0.01, left, INFINITY), squared_bound)
                 for j in range(k):
                     w[j] = where(arrived, w[j] - step[j], w[j])
                 active &= negated(arrived)
                 if not any_lane(active):
                     break
 
-            for j in range(k):
-                scratch[j] = where(active, 0.0 - step[j], 0.0)
-            multiply(rows, 0, n, scratch, change)
-            change[n] = dot(x, scratch, k)
             t = search_line(
                 n + 1,
                 margins,
@@ -240,7 +252,7 @@ def descend(
                 v,
                 dot(w, scratch, k) * (1.0 / C),
                 dot(scratch, scratch, k) * (1.0 / C),
-                dot(gradient, scratch, k),
+                slope,
                 active,
             )
             for j in range(k):
@@ -251,4 +263,5 @@ def descend(
         for i in range(min(WIDTH, len(order) - first)):
             for j in range(k):
                 weights[order[first + i], j] = lane(w[j], i)
+            errors[order[first + i]] = lane(squared_bound, i) ** 0.5
     return True

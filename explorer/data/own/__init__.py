@@ -18,8 +18,9 @@ def read_table(path: str | Path, *, label: str | None = None, positive: str | No
     file = Path(os.path.expanduser(path))
     try:
         with file.open("rb") as stream:
-            check_bytes(os.fstat(stream.fileno()).st_size, MOST_FILE_BYTES, file.name)
-            content = stream.read(MOST_FILE_BYTES + 1)  # a pipe has no size to check first
+            size = os.fstat(stream.fileno()).st_size
+            check_bytes(size, MOST_FILE_BYTES, file.name)
+            content = stream.read(size or MOST_FILE_BYTES + 1)  # a pipe has no size
     except OSError as error:
         raise UserError(f"Cannot read {on_one_line(str(path))}: {error.strerror}.") from None
     check_bytes(len(content), MOST_FILE_BYTES, file.name)

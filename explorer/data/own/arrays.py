@@ -24,7 +24,7 @@ from explorer.data.own.limits import (
 from explorer.data.own.numerals import LARGEST
 from explorer.data.own.sheet import Column, Sheet
 from explorer.data.own.wording import folded, listed
-from explorer.settings import UserError
+from explorer.settings import UserError, unknown_name
 from explorer.settings.errors import quote
 
 NARROW = 100
@@ -38,12 +38,15 @@ def _column(header: str | None, position: int, cells: pa.Array) -> Column:
             lengths = pc.binary_length(cells.dictionary).take(cells.indices)
             check_bytes(pc.sum(lengths, min_count=0).as_py())
         return _column(header, position, cells.dictionary_decode())
-    if pa.types.is_nested(kind):
-        raise UserError(f"Column {quote(header)} holds lists or records. Give each value a column.")
-    numeric = pa.types.is_integer(kind) or pa.types.is_floating(kind)
-    return Column(
-        header, position, cells.cast(pa.float64() if numeric else pa.string(), safe=False)
-    )
+    if pa.types.is_integer(kind) or pa.types.is_floating(kind):
+        return Column(header, position, cells.cast(pa.float64(), safe=False))
+    try:
+        return Column(header, position, cells.cast(pa.string()))
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        raise UserError(
+            f"Column {quote(header)} holds lists, records or raw bytes. "
+            "Remove it, or give each value a column."
+        ) from None
 
 
 def read_parquet(content: bytes) -> Sheet:
@@ -63,7 +66,7 @@ def read_parquet(content: bytes) -> Sheet:
 
 
 def read_npz(content: bytes, label: str | None) -> Sheet:
-    """A matrix of features, and a vector of labels or a column of the matrix."""
+    """A matrix of features, and a vector of labels or else a column of the matrix."""
     arrays: dict[str, NDArray[Any]] = {}
     with np.load(BytesIO(content), allow_pickle=False) as archive:
         names = archive.files
@@ -71,36 +74,46 @@ def read_npz(content: bytes, label: str | None) -> Sheet:
             with suppress(ValueError):  # an array of objects; it may well not be needed
                 arrays[name] = np.asarray(archive[name])
     pickled = [name for name in names if name not in arrays]
-    refusal = UserError(
-        f"{listed(pickled)} holds Python objects, which are never unpickled. "
-        "Save it with .astype(float) or .astype(str)."
-        if pickled
-        else f"It holds {listed(names)}. Save a matrix and its labels: numpy.savez(f, X=X, y=y)."
-    )
 
     matrices = [name for name, array in arrays.items() if array.ndim == 2]
-    matrices = [name for name in matrices if folded(name) in ("x", "data")] or matrices
+    named = [name for name in matrices if folded(name) in ("x", "data")]
+    matrices = named or [name for name in matrices if arrays[name].shape[1] > 1]
     if len(matrices) != 1:
-        raise refusal
+        raise _npz_fault(names, pickled)
     X = arrays.pop(matrices[0])
     check_cells(*X.shape)
+    fitting = [name for name in arrays if arrays[name].shape in ((len(X),), (len(X), 1))]
     wanted = USUAL_NAMES if label is None else (folded(label),)
-    vectors = [name for name in names if folded(name) in wanted]
-    vectors = vectors or [name for name in arrays if arrays[name].shape == (len(X),)]
+    vectors = [name for name in names if folded(name) in wanted and name != matrices[0]]
+    if label is not None and fitting and not vectors:
+        raise unknown_name("array", label, fitting, f"Give --label one of {listed(fitting)}.")
+    vectors = vectors or fitting
     if len(vectors) > 1:
         raise UserError(f"Choose the labels with --label: {listed(vectors)}.")
     if pickled and (not vectors or vectors[0] in pickled):
-        raise refusal
+        raise _npz_fault(names, pickled)
 
     columns = [_column(None, position, _arrow(cells)) for position, cells in enumerate(X.T)]
     for name in vectors:
-        if arrays[name].shape not in ((len(X),), (len(X), 1)):
+        if name not in fitting:
             raise UserError(
                 f"{quote(name)} has the shape {arrays[name].shape}, but {quote(matrices[0])} has "
                 f"{len(X):,} rows. Give one label for each row."
             )
         columns.append(_column(name, len(columns), _arrow(arrays[name].ravel())))
     return Sheet(columns, np.arange(len(X)) + 1, label=X.shape[1] if vectors else None)
+
+
+def _npz_fault(names: list[str], pickled: list[str]) -> UserError:
+    if pickled:
+        return UserError(
+            f"{listed(pickled)} holds Python objects, which are never unpickled. "
+            "Save it with .astype(float) or .astype(str)."
+        )
+    return UserError(
+        f"It holds {listed(names)}, not one dense 2D matrix and its labels. "
+        "Save them with numpy.savez(file, X=X, y=y), or a sparse matrix as LIBSVM text."
+    )
 
 
 def _arrow(cells: NDArray[Any]) -> pa.Array:

@@ -21,7 +21,7 @@ def assemble(name: str, sheet: Sheet, label: str | None, positive: str | None) -
         raise UserError("It has a header but no rows of data.")
     columns = sheet.columns
     label_column = find_label(columns, label) if sheet.label is None else columns[sheet.label]
-    labels = read_labels(label_column, positive)
+    labels = read_labels(label_column, sheet.rows, positive)
 
     labelled = np.flatnonzero(labels.y)
     y, rows = labels.y[labelled], sheet.rows[labelled]

@@ -22,6 +22,7 @@ LONGEST_LINE = 2_000_000
 
 def read_delimited(text: bytes, label: str | None) -> Sheet:
     """`text` is UTF-8, with \\n between the lines."""
+    text = text.removeprefix(b"# ")  # as numpy.savetxt marks its header
     lines = text.count(b"\n") + (not text.endswith(b"\n"))
     check_shape(lines - HEAD_ROWS, 0)
     separator = _find_separator(text)

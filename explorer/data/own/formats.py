@@ -1,5 +1,6 @@
 """Which format a file has. Its content decides, since extensions are often wrong."""
 
+import re
 from collections.abc import Callable
 from io import BytesIO
 from zipfile import ZipFile
@@ -13,9 +14,11 @@ from explorer.data.own.sheet import Sheet
 from explorer.settings import UserError
 
 FILLER = b"\n\t ,;\x1a"
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+JSON_OR_DOCUMENT = re.compile(rb'\s*(\[\s*[\[{]|\{\s*"|<[?!]|<html|<table|%PDF)')
 UNREADABLE = (
-    "It is not a table that can be read. Save it as CSV, TSV, xlsx, Parquet, LIBSVM text or npz, "
-    "without compression or a password."
+    "It is not a table that can be read. Save it as CSV or TSV in UTF-8, or as xlsx, Parquet, "
+    "LIBSVM text or npz, without compression or a password."
 )
 
 
@@ -53,11 +56,13 @@ def _read_archive(content: bytes, label: str | None) -> Sheet:
 
 def _text(content: bytes) -> bytes:
     """The content as UTF-8, with \\n between the lines."""
+    # With no sample to judge, the first encoding that fits wins. The library's judgement is made
+    # for prose, and takes a UTF-8 table full of symbols for Windows-1252.
     decoded = charset_normalizer.from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9, preemptive_behaviour=False
+        content, steps=1, chunk_size=0, cp_isolation=ENCODINGS, preemptive_behaviour=False
     ).best()
     text = b"\0" if decoded is None else str(decoded).encode()
-    if b"\0" in text or text.lstrip()[:2] in (b"[{", b'{"', b"[\n", b"{\n", b"<?", b"<!"):
+    if b"\0" in text or JSON_OR_DOCUMENT.match(text):
         raise UserError(UNREADABLE)
     if b"\r" in text:
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.data.own.sheet import Categories, Column
+from explorer.data.own.sheet import Categories, Column, category_key
 from explorer.data.own.wording import counted, folded, listed
 from explorer.settings import UserError, unknown_name
 from explorer.settings.errors import quote
@@ -34,7 +34,7 @@ class Labels:
 
 def _class_key(text: str) -> str:
     """One spelling for 1, +1, 1.0 and 1,0."""
-    key = folded(text).replace("−", "-")
+    key = category_key(text).replace("−", "-")
     return repr(float(key.replace(",", ".")) + 0.0) if _PLAIN_NUMBER.fullmatch(key) else key
 
 
@@ -60,13 +60,23 @@ def find_label(columns: Sequence[Column], label: str | None) -> Column:
     if len(binary) == 1 and (not usual or binary[0] in usual):
         return binary[0]
 
-    few = [c for c in columns if _has_at_most(c, MOST_CLASSES_LISTED) and not _has_at_most(c, 1)]
+    few = [c for c in columns if _has_at_most(c, MOST_CLASSES_LISTED) and _classes(c).keys]
     candidates = [column.name for column in usual or binary or few or columns]
-    why = "" if usual or binary else "None has exactly two values, so there may be one class only. "
+    why = "" if usual or binary else f"None has exactly two values{_nearest(few)}. "
     raise UserError(
         f"Cannot tell which column is the label. {why}"
         f"Choose with --label: {listed(candidates, MOST_CLASSES_LISTED)}."
     )
+
+
+def _nearest(columns: Sequence[Column]) -> str:
+    """The column with the fewest values: a label with one class, perhaps, or with a stray cell."""
+    if not columns:
+        return ""
+    column = min(columns, key=lambda column: len(_classes(column).keys))
+    names = _classes(column).names
+    has = f"only one class, {listed(names)}" if len(names) == 1 else listed(names)
+    return f"; {quote(column.name)} has {has}"
 
 
 def _named(columns: Sequence[Column], label: str) -> Column:
@@ -90,7 +100,16 @@ def positive_of_two(keys: Sequence[str]) -> int:
     return int(second >= first)
 
 
-def read_labels(column: Column, positive: str | None) -> Labels:
+def _stray(classes: Categories, rows: NDArray[np.int64]) -> str:
+    """Points to a class of one row, which is often a typo, a row of units or a total."""
+    lone = np.flatnonzero(np.bincount(classes.codes + 1)[1:] == 1)
+    if not 0 < len(lone) <= len(classes.keys) / 2:
+        return ""
+    row = rows[np.argmax(classes.codes == lone[0])]
+    return f"Only row {row} has {quote(classes.names[lone[0]])}; mend it if it is a slip. "
+
+
+def read_labels(column: Column, rows: NDArray[np.int64], positive: str | None) -> Labels:
     classes, where = _classes(column), f"The label {quote(column.name)}"
     names = classes.names
     if len(names) < 2:
@@ -107,23 +126,23 @@ def read_labels(column: Column, positive: str | None) -> Labels:
     else:
         raise UserError(
             f"{where} has {len(names):,} classes: {choices}. "
-            "Set one against the rest with --positive."
+            f"{_stray(classes, rows)}Set one against the rest with --positive."
         )
 
     y = np.where(classes.codes == chosen, 1, np.where(classes.codes < 0, 0, -1))
     others = names[:chosen] + names[chosen + 1 :]
     sides = ((quote(names[chosen]), int(np.sum(y > 0))), (listed(others), int(np.sum(y < 0))))
-    for side, rows in sides:
-        if rows < 2:
+    for side, count in sides:
+        if count < 2:
             raise UserError(
-                f"Class {side} has only {counted(rows, 'row')}, too few to split into a pool and "
+                f"Class {side} has only {counted(count, 'row')}, too few to split into a pool and "
                 "a test half. Each class needs at least 2."
             )
     if np.count_nonzero(y) < FEWEST_ROWS:
         raise UserError(
             f"It has too few labelled rows to split. At least {FEWEST_ROWS} are needed."
         )
-    summary = " against ".join(f"{side} ({rows:,})" for side, rows in sides)
+    summary = " against ".join(f"{side} ({count:,})" for side, count in sides)
     return Labels(
         y,
         (others[0] if len(others) == 1 else f"not {names[chosen]}", names[chosen]),

@@ -50,12 +50,17 @@ def find_layout(head: Sequence[Row], label: str | None) -> Layout:
             "It has no features: no row has two cells. A table needs a label and a feature "
             "in columns, with commas, semicolons or tabs between."
         )
-    rows = [head[number] for number in numbers]
-    length = mode(len(row) for row in reversed(rows))
+    length = mode(len(head[number]) for number in reversed(numbers))
     check_cells(0, length)
+    title = _title_rows(head, length)
+    numbers = [number for number in numbers if number >= title]
+    rows = [head[number] for number in numbers]
     start, has_header = _find_start(rows, length, label)
 
-    header, skip = (rows[start] if has_header else None), numbers[start] + has_header
+    first = numbers[start]
+    while not has_header and first and _is_sparse_data(head[first - 1], rows[start:], length):
+        first -= 1
+    header, skip = (rows[start] if has_header else None), first + has_header
     least = min(max(map(_reach, rows[start:])), length)
     if header is not None and len(header) == least - 1:
         header = ["", *header]  # R leaves out the name of its row names
@@ -65,9 +70,26 @@ def find_layout(head: Sequence[Row], label: str | None) -> Layout:
     if header is not None and not least <= len(header) >= _reach(header) <= length:
         raise _ragged(skip, len(header), length)
 
-    above = sum(filled(row) > 0 for row in head[: numbers[start]])
+    above = sum(filled(row) > 0 for row in head[:first])
     remarks = [f"skipped {counted(above, 'row')} above the table"] if above else []
     return Layout(header, skip, length, least, remarks + ([] if has_header else ["no header"]))
+
+
+def _title_rows(head: Sequence[Row], length: int) -> int:
+    """Rows of another length that an empty row sets apart: a title, whatever commas it has."""
+    table = next(n for n, row in enumerate(head) if len(row) == length and filled(row) > 1)
+    return next((end for end in range(table, 0, -1) if not filled(head[end - 1])), 0)
+
+
+def _is_sparse_data(row: Row, below: Sequence[Row], length: int) -> bool:
+    """Whether a row that is too empty to start a table has only cells like those below it."""
+    full = [other for other in below if len(other) == length]
+    if len(row) != length or not filled(row):
+        return False
+    return all(
+        not cell.strip() or is_numeral(cell.strip()) or any(cell == other[c] for other in full)
+        for c, cell in enumerate(row)
+    )
 
 
 def _find_start(rows: Sequence[Row], length: int, label: str | None) -> tuple[int, bool]:

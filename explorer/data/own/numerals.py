@@ -20,7 +20,7 @@ _CURRENCY = r"[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|CHF"
 _NUMERAL = re.compile(
     rf"(?P<before>[-+(]?) ?(?P<currency>{_CURRENCY})? ?(?P<sign>[-+(]?)"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,]|[ '’](?=[0-9]{3}))*)(?P<exponent>[eE][-+]?[0-9]+)?"
-    rf"(?P<after>-?) ?(?P<unit>{_CURRENCY}|%|°?[^\W\d_][^\W_]{{0,5}}(?:/\w+)?|°)?(?P<close>\)?)"
+    rf" ?(?P<unit>{_CURRENCY}|%|°?[^\W\d_][^\W_]{{0,5}}(?:/\w+)?|°)?(?P<close>\)?)"
 )
 _WELL_FORMED = {
     mark: re.compile(
@@ -38,7 +38,6 @@ class Numeral:
     digits: str
     exponent: str
     unit: str
-    minus_last: bool
 
     @property
     def marks(self) -> str:
@@ -51,12 +50,12 @@ def parse_numeral(text: str) -> Numeral | None:
     found = _NUMERAL.fullmatch(text) if len(text) < 400 else None
     if found is None:
         return None
-    signs = found["before"] + found["sign"] + found["after"] + found["close"]
+    signs = found["before"] + found["sign"] + found["close"]
     if signs not in ("", "+", "-", "()") or (found["currency"] and found["unit"]):
         return None
     unit = found["currency"] or found["unit"] or ""
     sign = "" if signs in ("", "+") else "-"
-    return Numeral(sign, found["digits"], found["exponent"] or "", unit, bool(found["after"]))
+    return Numeral(sign, found["digits"], found["exponent"] or "", unit)
 
 
 def is_numeral(text: str) -> bool:
@@ -149,9 +148,6 @@ def written_numbers(column: Column, rows: NDArray[np.int64]) -> Numbers:
     # Beside 1.5, a lone 1,234 is more likely a slip than a thousand. 1,234.5 would settle it.
     group = _OTHER[mark]
     grouping = any(fits[i] == mark and group in numerals[i].digits for i in fits)
-    # Likewise 12- is negative only where the other negative numbers are written that way.
-    negatives = [numeral.minus_last for numeral in numerals.values() if numeral.sign]
-    ledger = len(negatives) > 1 and all(negatives)
 
     bare: list[str | None] = [None] * len(texts)
     faults = []
@@ -161,7 +157,6 @@ def written_numbers(column: Column, rows: NDArray[np.int64]) -> Numbers:
             or parsed.unit not in allowed
             or mark not in fits[i]
             or (group in parsed.digits and not grouping)
-            or (parsed.minus_last and not ledger)
             or (parsed.exponent and parsed.unit == "%")
         ):
             faults.append(i)

@@ -23,12 +23,11 @@ EARLIEST_DAY = 10_000  # 1927, as a spreadsheet counts days
 
 _ALWAYS_ID = re.compile(r"id|uuid|rownames?")
 _INDEX_NAME = re.compile(r"|unnamed: ?\d+(\.\d+)?|level_0")
+_ID_NAME = re.compile(r".*[\W_]id|id[\W_].*|.*identifier")
 # Letter case is gone by now, so "passengerid" has to be told from "acid" and "paid".
-_ID_NAME = re.compile(
-    r"(?!.*(ac|lip|pa|flu|liqu|sol|val|gr|hum|cov|b|[lnr]o)id$).*id|id[\W_].*|.*identifier"
-)
 _MAYBE_ID_NAME = re.compile(
-    r"index|idx|row|#|number|(.*[\W_])?(no|nr|key)\.?"
+    r"(?!.*(ac|lip|pa|flu|liqu|sol|val|gr|hum|cov|b|[lnr]o)id$).*id"
+    r"|index|idx|row|#|number|(.*[\W_])?(no|nr|key)\.?"
     r"|.*(row|serial|case|record|sample|code|account|customer|patient|order)[\W_]?(number|num|no)"
 )
 _DATE_NAME = re.compile(r"(.*[\W_])?(date|datum|timestamp)([\W_].*)?")
@@ -51,6 +50,7 @@ class LeftOut(StrEnum):
     FREE_TEXT = "free text"
     DATE = "date"
     CONSTANT = "constant"
+    EMPTY = "empty"
 
 
 def interpret(
@@ -68,7 +68,8 @@ def interpret(
         for text, count in zip(texts, np.bincount(indices).tolist(), strict=True):
             if not is_blank(text):
                 counts[text] += count
-        if _ID_NAME.fullmatch(name) and len(counts) == len(rows) and not _has_marks(counts):
+        may_be_id = _ID_NAME.fullmatch(name) or _MAYBE_ID_NAME.fullmatch(name)
+        if may_be_id and len(counts) == len(rows) and not _has_marks(counts):
             return LeftOut.IDENTIFIER
         if 2 * sum(n for text, n in counts.items() if _DATE.fullmatch(text)) > counts.total():
             return LeftOut.DATE
@@ -77,7 +78,9 @@ def interpret(
         numbers = written_numbers(column, rows)
 
     given = numbers.values[~np.isnan(numbers.values)]
-    if not len(given) or given.min() == given.max():
+    if not len(given):
+        return LeftOut.EMPTY
+    if given.min() == given.max():
         return LeftOut.CONSTANT
     if _DATE_NAME.fullmatch(name) and given.min() > EARLIEST_DAY:
         return LeftOut.DATE

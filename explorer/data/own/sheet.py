@@ -1,5 +1,6 @@
 """A file's cells, before any meaning is given to them."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -40,6 +41,11 @@ class Column:
         return replace(self, cells=cells)
 
 
+def category_key(text: str) -> str:
+    """Spacing, letter case and a full stop after a word do not make another category."""
+    return re.sub(r"(?<=[^\W\d]{2})\.$", "", folded(text))
+
+
 @dataclass(frozen=True)
 class Categories:
     """A column's values in canonical order. `codes` index `keys` and `names`; -1 is a blank."""
@@ -49,7 +55,7 @@ class Categories:
     codes: NDArray[np.int64]
 
     @classmethod
-    def of(cls, column: Column, key: Callable[[str], str] = folded) -> "Categories":
+    def of(cls, column: Column, key: Callable[[str], str] = category_key) -> "Categories":
         texts, indices = column.distinct
         text_keys = [key(text) for text in texts]
         keys = sorted(set(text_keys) - BLANKS)

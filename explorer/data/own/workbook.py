@@ -35,7 +35,7 @@ def read_workbook(content: bytes, label: str | None) -> Sheet:
         page = max(pages, key=sizes.__getitem__)
         length = max(map(len, heads[page]), default=0)
         if not length:
-            raise UserError("It is empty.")
+            raise UserError(f"It is empty, at least in its first {HEAD_ROWS} rows.")
 
         def padded(row: Row) -> Row:
             return [*row, *[""] * (length - len(row))]

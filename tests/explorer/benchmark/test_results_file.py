@@ -218,5 +218,6 @@ def test_a_file_from_version_0_1_0_opens(tmp_path):
     assert (results.versions["prefmap"], results.settings.budget) == ("0.1.0", 10)
     summary = summarise(results)
     assert {one.name: one.trials for one in summary.sets} == {"gaussians": 3, "clusters": 3}
-    assert summary.mean_alc == pytest.approx({"random": 0, "entropy": 0, "ueer": 0}, abs=1e-6)
+    stored = {"random": 0.788955, "entropy": 0.837288, "ueer": 0.827227}
+    assert summary.mean_alc == pytest.approx(stored, abs=1e-6)
     assert "Win/tie/loss vs random" in render(summary)

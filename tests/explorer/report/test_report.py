@@ -58,14 +58,14 @@ class Page(HTMLParser):
 def test_the_table_is_the_papers():
     table = {
         "easy": {"random": [0.90, 0.92], "eer": [0.91, 0.90], "ueer": [0.92, 0.91]},
-        "hard": {"random": [0.50, 0.60], "eer": [0.40, 0.501], "ueer": [0.60, 0.701]},
+        "hard": {"random": [0.50, 0.60], "eer": [0.40, 0.502], "ueer": [0.60, 0.704]},
     }
     lines = [words(line) for line in brief(summary_of(table)).splitlines()]
     rows = [line for line in lines[lines.index("Set majority random eer ueer") :] if line[0] != "-"]
-    assert re.fullmatch(r"hard 0.500 0.550 0.45[01] 0.65[01]\*", rows[1])
-    assert rows[2:] == [
+    assert rows[1:] == [
+        "hard 0.500 0.550 0.451 0.652*",
         "easy 0.500 0.910* 0.905* 0.915*",
-        "Mean 0.500 0.730 0.678 0.783",
+        "Mean 0.500 0.730 0.678 0.784",
         "Average rank 2.00 3.00 1.00",
         "Win/tie/loss vs random 0/1/1 1/1/0",
         "Win/tie/loss vs eer 2/0/0",
@@ -101,7 +101,7 @@ def test_an_empty_summary_is_refused_with_the_reason():
 
 
 def test_csv_has_a_row_for_each_set_and_strategy():
-    summary = summary_of({"wdbc": {"random": [0.5, 0.6], "x": [0.3, 0.4]}})
+    summary = summary_of({"wdbc": {"random": [0.5, 0.6], "x": [0.3, 0.401]}})
     text = render(summary, "csv", against_paper=True)
     assert text.startswith("dataset,strategy,trials,alc,")
     random, other = csv.DictReader(io.StringIO(text))
@@ -159,7 +159,7 @@ def test_html_is_one_page_on_which_names_stay_text():
 
 
 def test_names_stay_text_in_markdown():
-    renderer = MarkdownIt("gfm-like")
+    renderer = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     page = Page(renderer.render(render(awkward(), "markdown")))
     assert set(page.tags) == {"h2", "p", "table", "thead", "tbody", "tr", "th", "td", "strong"}
     for name in AWKWARD:

@@ -60,7 +60,7 @@ class Problem:
         with self._lock:
             if compute not in self._memory:
                 self._memory[compute] = compute(self)
-            return self._memory[compute]  # type: ignore[no-any-return]
+            return self._memory[compute]
 
     @lazy
     def all_rows(self) -> Indices:

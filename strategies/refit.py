@@ -43,14 +43,14 @@ class Refit:
     @lazy
     def own_margin(self) -> Floats:
         """y w⁺·x, of the added point itself."""
-        return np.einsum("ij,ij->i", self.signed_points, self.fitted)  # type: ignore[no-any-return]
+        return np.einsum("ij,ij->i", self.signed_points, self.fitted)
 
     @lazy
     def labeled_loss(self) -> Floats:
         """Σ log(1 + exp(−y w⁺·x)), over the labelled rows and the added point."""
         total, memory = np.empty(len(self)), workspace(sum_room(self.state.span.size))
         sum_loss(self.state.solver.rows, self.fitted, np.arange(len(self)), memory, total)
-        return total + np.logaddexp(0, -self.own_margin)  # type: ignore[no-any-return]
+        return total + np.logaddexp(0, -self.own_margin)
 
     @lazy
     def pool_entropy(self) -> Floats:

@@ -9,9 +9,9 @@ from strategies.arrays import TABLE_SIZE, Floats, Indices, blocks
 from strategies.kernels.lanes import WIDTH
 from strategies.parallel import map_in_threads, thread_count
 from strategies.refit import LABELS, Refit
+from strategies.scoring import Terms, blamed_on, first_best, one_number_each
 from strategies.solver import FINE, ROUGH, TIGHT
 from strategies.state import Candidates, State
-from strategies.scoring import Terms, blamed_on, first_best, one_number_each
 
 # A FINE fit moves a criterion by at most 3e-8 of its size, so it is exact to 1e-5 of the scores'
 # spread as long as they spread over this share of their size.

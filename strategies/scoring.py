@@ -51,7 +51,7 @@ class Strategy:
             raise InputError(f"Strategy {self.name!r} can score the pool alone, not other points.")
         state.rewind_rng()
         if not self.fingerprint:
-            return self.function(state, candidates)  # type: ignore[no-any-return]
+            return self.function(state, candidates)
         with blamed_on(f"Strategy {self.name!r}", self.function):
             return one_number_each(self.function(state, candidates), len(candidates))
 

@@ -30,7 +30,7 @@ class Solver:
     @lazy
     def curvatures(self) -> Floats:
         margins = self.rows @ self.start
-        return expit(margins) * expit(-margins)  # type: ignore[no-any-return]
+        return expit(margins) * expit(-margins)
 
     @lazy
     def inverse_hessian(self) -> Floats:

@@ -176,4 +176,4 @@ def _new_direction(basis: Floats, problem: Problem, row: int) -> Floats | None:
     square = residual @ residual
     if square <= INSIDE**2 * problem.squared_norms[row]:
         return None
-    return residual / np.sqrt(square)  # type: ignore[no-any-return]
+    return residual / np.sqrt(square)

@@ -78,11 +78,11 @@ class State:
     @lazy
     def weights(self) -> Floats:
         """One for each feature, and the intercept last."""
-        return read_only(self.span.in_features(self.fitted))  # type: ignore[no-any-return]
+        return read_only(self.span.in_features(self.fitted))
 
     def margin(self, X: Matrix) -> Floats:
         """w·x for each row."""
-        return X @ self.weights[:-1] + self.weights[-1]  # type: ignore[no-any-return]
+        return X @ self.weights[:-1] + self.weights[-1]
 
     @lazy
     def rng(self) -> np.random.Generator:
@@ -153,30 +153,30 @@ class Candidates:
         """w·x."""
         state = self._state
         if self.positions is None:
-            return read_only(state.margin(self._points))  # type: ignore[no-any-return]
-        return read_only((state.pool_inside @ state.fitted)[self.positions])  # type: ignore[no-any-return]
+            return read_only(state.margin(self._points))
+        return read_only((state.pool_inside @ state.fitted)[self.positions])
 
     @lazy
     def P(self) -> Floats:
         """P(y|x), in rows for y = +1 and y = −1."""
-        return read_only(expit(LABELS[:, None] * self.margin))  # type: ignore[no-any-return]
+        return read_only(expit(LABELS[:, None] * self.margin))
 
     @property
     def p(self) -> Floats:
         """P(+1|x)."""
-        return self.P[0]  # type: ignore[no-any-return]
+        return self.P[0]
 
     @property
     def v(self) -> Floats:
         """p (1 − p)."""
-        return self.P[0] * self.P[1]  # type: ignore[no-any-return]
+        return self.P[0] * self.P[1]
 
     @property
     def entropy(self) -> Floats:
         """H(x), in nats."""
         size = np.abs(self.margin)
         odds = np.exp(-size)
-        return np.log1p(odds) + size * odds / (1 + odds)  # type: ignore[no-any-return]
+        return np.log1p(odds) + size * odds / (1 + odds)
 
     @property
     def squared_norm(self) -> Floats:

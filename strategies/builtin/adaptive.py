@@ -9,8 +9,8 @@ from strategies.errors import InputError
 from strategies.problem import Problem
 from strategies.refit import Refit
 from strategies.registry import strategy
-from strategies.state import Candidates, State
 from strategies.scoring import Terms, first_best
+from strategies.state import Candidates, State
 
 NOISE = 0.01  # τ
 BETAS = np.arange(1, 11) / 10

@@ -6,8 +6,8 @@ A fit starts from the current model and takes conjugate-gradient steps, which co
 with matrices that all candidates share. If they are slow to arrive it goes on with Newton's steps,
 which cost a Hessian each. Both use the one line search.
 
-Each fit reports a bound ε on the error of any margin, and then G − G* ≤ ε²/(CR²), R being the length
-of the longest row. There are two such bounds:
+Each fit reports a bound ε on the error of any margin, and then G − G* ≤ ε²/(CR²), R being the
+length of the longest row. There are two such bounds:
 
 - G − ‖w‖²/2C is convex, so ‖w − w*‖ ≤ C‖∇G‖, and ε = RC‖∇G‖ will do.
 - Take a whole Newton step, of H-norm λ, that moves the fitted margins by at most δ ≤ 0.1. Since

@@ -1,9 +1,9 @@
 """Sums over rows for many refitted models, without ever holding models × rows.
 
-With e = exp(−|m|), the loss is max(−m, 0) + log(1 + e) and the entropy is log(1 + e) + |m| e/(1 + e).
-The logarithms of a stretch of rows are taken as one, of the product Π(1 + e), and the fractions are
-added over that same denominator. The product is kept as its excess over 1, which stays accurate
-when it is tiny. So a row costs one exp, and no log or division.
+With e = exp(−|m|), the loss is max(−m, 0) + log(1 + e) and the entropy is
+log(1 + e) + |m| e/(1 + e). The logarithms of a stretch of rows are taken as one, of the product
+Π(1 + e), and the fractions are added over that same denominator. The product is kept as its excess
+over 1, which stays accurate when it is tiny. So a row costs one exp, and no log or division.
 """
 
 from math import nan

@@ -23,7 +23,9 @@ def page():
 
 
 if __name__ == "__main__":
-    server = pn.serve(page, address="127.0.0.1", websocket_origin="*", show=False, start=False, verbose=False)
+    server = pn.serve(
+        page, address="127.0.0.1", websocket_origin="*", show=False, start=False, verbose=False
+    )
     server.start()
     print(f"http://127.0.0.1:{server.port}/", flush=True)
     server.io_loop.start()

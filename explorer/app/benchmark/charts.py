@@ -16,7 +16,7 @@ def charts(summary: Summary) -> tuple[Plot, Plot]:
     """Average ranks, with the critical difference from the best; and ALC against cost."""
     with _one_at_a_time:
         import holoviews as hv  # takes a second, and only this page needs it
-        import holoviews.plotting.bokeh  # noqa: F401 (registers the back end)
+        import holoviews.plotting.bokeh
 
         colours, ranking = palette.strategy_colours(summary.strategies), summary.ranking
         dots = {"color": "colour", "size": 11, "backend": "bokeh"}

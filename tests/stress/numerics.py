@@ -1,0 +1,85 @@
+"""Hard problems against the oracle: `python -m tests.stress.numerics [COUNT]`."""
+
+import sys
+from collections import Counter
+
+import numpy as np
+from joblib import Parallel, delayed
+
+import strategies
+from tests.oracle import PAIRS, Oracle, tolerance
+from tests.stress import referee
+
+NAMES = ("entropy", "mmc", "fivr", *PAIRS)
+KINDS = ("plain", "separable", "opposite", "collinear", "zeros", "far", "mixed", "one class")
+# Below this, double precision has no digits left.
+UNDERFLOW = 1e-290
+AGREES, MORE_EXACT = "agree with scikit-learn", "are exact where scikit-learn is not"
+
+
+def problem(seed):
+    """A strategy, and the arguments of `score` after it."""
+    rng = np.random.default_rng(seed)
+    kind, labeled, width = KINDS[seed % 8], rng.integers(2, 11), rng.choice([1, 2, 2, 3, 6, 15, 30])
+    X, y = rng.normal(size=(labeled + 9, width)), rng.choice([-1, 1], labeled)
+    y[:2] = 1, -1
+    if kind == "separable":
+        X[:labeled, 0] = y * (np.abs(X[:labeled, 0]) + 0.5)
+    elif kind == "opposite":
+        X[1] = X[labeled] = X[-1] = X[0]
+    elif kind == "collinear":
+        X = np.outer(X[:, 0], 2.0 ** rng.integers(-2, 3, width))
+    elif kind == "zeros":
+        X[:, rng.random(width) < 0.6] = 0
+        X[rng.integers(len(X))] = 0
+    elif kind == "far":
+        X[-3:] *= 10 ** rng.uniform(1, 4, (3, 1))
+    elif kind == "one class":
+        y[:] = 1
+    X *= 10 ** rng.uniform(-6, 6, width if kind == "mixed" else 1)
+    candidates = X[-4:] if kind == "far" or rng.random() < 0.5 else None
+    given = X[:labeled], y, X[labeled:-4], candidates, 10 ** rng.uniform(-4, 6)
+    return str(rng.choice(NAMES)), given
+
+
+def verdict(seed):
+    name, (X, y, pool, candidates, C) = problem(seed)
+    try:
+        ours = strategies.score(name, X, y, pool, candidates, C)
+    except strategies.ConvergenceError:
+        return "end in a ConvergenceError"
+
+    def error(expected):
+        return np.abs(ours - expected).max() / (tolerance(expected) + UNDERFLOW)
+
+    with np.errstate(all="ignore"):
+        try:
+            if error(Oracle(X, y, pool, candidates, C).scores(name)) <= 1:
+                return AGREES
+        except (np.linalg.LinAlgError, ValueError):
+            pass
+
+    def first_guess(X, y):
+        try:
+            return strategies.state_of(X, y, range(len(y)), C).weights
+        except strategies.ConvergenceError:
+            return np.zeros(X.shape[1] + 1)
+
+    points = pool if candidates is None else candidates
+    exact = referee.scores(name, X, y, pool, points, C, first_guess)
+    if error(exact) <= 1:
+        return MORE_EXACT
+    off = np.abs(ours - exact).max() / np.abs(exact).max()
+    return f"is off by {error(exact):.2g} tolerances, {off:.1e} of its size: seed {seed}, {name}"
+
+
+def main(count):
+    strategies.warm_up()
+    verdicts = Parallel(-1)(delayed(verdict)(seed) for seed in range(count))
+    for outcome, number in Counter(verdicts).most_common():
+        print(f"{number:7,} {outcome}")
+    sys.exit(not set(verdicts) <= {AGREES, MORE_EXACT})
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 10_000)

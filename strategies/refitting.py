@@ -27,7 +27,7 @@ LITTLE_WORK = 400_000
 class Criterion:
     """V(x, y), which judges a refitted model: smaller is better.
 
-    `floor`, given a refit at the tolerance `rough` or finer, is sure to lie between 0 and the exact V.
+    `floor`, given a refit at the tolerance `rough` or finer, lies between 0 and the exact V.
     """
 
     name: str

@@ -1,5 +1,10 @@
+import sys
+
 import pytest
 from threadpoolctl import threadpool_limits
+
+from explorer.cli import main
+from strategies import catalogue, plugins
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -16,3 +21,27 @@ def one_blas_thread():
     """The tests run side by side, and their matrices are small."""
     with threadpool_limits(1):
         yield
+
+
+@pytest.fixture(autouse=True)
+def forget_plugins():
+    tables = catalogue.STRATEGIES, catalogue.CRITERIA, catalogue.RULES, plugins._loaded
+    before = [table.copy() for table in tables]
+    yield
+    for table, entries in zip(tables, before, strict=True):
+        table.clear()
+        table.update(entries)
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capfd):
+    """Runs prefmap in this process, which is quick, and gives its status, output and errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*args):
+        monkeypatch.setattr(sys, "argv", ["prefmap", *map(str, args)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return ending.value.code or 0, *capfd.readouterr()
+
+    return run

@@ -20,7 +20,7 @@ class ClusterWorkers:
             import dask
             import distributed
         except ImportError:
-            raise UserError("--scheduler needs dask: pip install 'prefmap[dask]'.") from None
+            raise UserError("--scheduler needs dask: pip install 'dask[distributed]'.") from None
         # Sets travel inside jobs on purpose: scattered data is lost with the worker that holds it.
         dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"})
         # We explain a lost scheduler in one line, and dask would add pages of tracebacks.

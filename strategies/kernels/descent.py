@@ -210,8 +210,10 @@ def descend(
             if not any_lane(active):
                 break
 
-            far = any_lane(active & (squared_error > FINEST_CONJUGATE**2))
-            conjugate = conjugate and far and iteration < conjugate_steps
+            far = active & (squared_error > FINEST_CONJUGATE**2)
+            conjugate = conjugate and any_lane(far) and iteration < conjugate_steps
+            # A fit that is nearly there waits for Newton: its conjugate direction would be noise.
+            moving = far if conjugate and iteration else active
             sound = active
             if conjugate:
                 own = x, inverse_x, v[n]
@@ -223,7 +225,7 @@ def descend(
                 solve_factored(factor, k, step)
 
             for j in range(k):
-                scratch[j] = where(active, 0.0 - step[j], 0.0)
+                scratch[j] = where(moving, 0.0 - step[j], 0.0)
             multiply(rows, 0, n, scratch, change)
             change[n] = dot(x, scratch, k)
             slope = dot(gradient, scratch, k)
@@ -253,7 +255,7 @@ def descend(
                 dot(w, scratch, k) * (1.0 / C),
                 dot(scratch, scratch, k) * (1.0 / C),
                 slope,
-                active,
+                moving & active,
             )
             for j in range(k):
                 w[j] += t * scratch[j]

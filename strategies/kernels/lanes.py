@@ -1,4 +1,4 @@
-"""`Lanes`: eight floats that numba treats as one number, so that a kernel fits eight models at once.
+"""`Lanes`: eight floats that numba treats as one number, so a kernel fits eight models at once.
 
 A kernel written with them reads like scalar code, and LLVM lowers each operation to the vector
 instructions of the machine at hand. A comparison gives a `Mask`, for `where` and `any_lane`.

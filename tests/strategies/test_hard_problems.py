@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import strategies
+from strategies.solver import TIGHT
 from tests.oracle import PAIRS, Oracle, assert_exact
 from tests.strategies.problems import problem
 from tests.stress import numerics, referee
@@ -34,3 +35,16 @@ def test_a_wrong_score_is_caught(monkeypatch):
     score = strategies.score
     monkeypatch.setattr(strategies, "score", lambda *given: score(*given) * 1.001)
     assert numerics.verdict(0) not in RIGHT
+
+
+def test_fits_that_start_at_their_optimum_survive_the_slow_ones_beside_them():
+    for seed in range(300):
+        rng = np.random.default_rng(seed)
+        X = rng.normal(size=(60, 4)).round()
+        state = strategies.state_of(X, X.sum(axis=1) + rng.normal(size=60) > 0, range(30))
+        points = state.candidates().placed.coordinates * 10 ** rng.uniform(0, 1.5, (30, 1))
+        for first in range(0, 30, 4):
+            both = np.vstack([points[first : first + 4], -points[first : first + 4]])
+            together, _ = state.solver.fit(both, TIGHT)
+            alone = [state.solver.fit(point[None], TIGHT)[0][0] for point in both]
+            np.testing.assert_allclose(together, alone, atol=1e-9)

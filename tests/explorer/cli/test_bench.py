@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from explorer.benchmark import cluster, load_results, read_results
-from explorer.cli import main
 from tests.command import prefmap
 
 SMALL = ["--budget", 5, "--trials", 2, "--jobs", 1]
@@ -37,20 +36,6 @@ def scribbles(state, candidates):
 def crashes(state, candidates):
     os._exit(3)
 """
-
-
-@pytest.fixture
-def command(tmp_path, monkeypatch, capfd):
-    """Runs prefmap in this process, which is quick, and gives its status, output and errors."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*args):
-        monkeypatch.setattr(sys, "argv", ["prefmap", *map(str, args)])
-        with pytest.raises(SystemExit) as ending:
-            main()
-        return ending.value.code or 0, *capfd.readouterr()
-
-    return run
 
 
 def test_wdbc_comes_close_to_the_paper_and_is_reported_again(command):

@@ -1,0 +1,107 @@
+"""A figure remakes itself, by whichever route it was made."""
+
+import getpass
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from pypdf import PdfWriter
+
+from explorer import figures
+from explorer.figures.files.formats import stored_text
+from tests.command import ROOT, prefmap
+from tests.explorer.data.sample import as_csv, patients
+
+SMALL = {"strategies": "eer,umli", "resolution": 16, "budget": 4, "size": 40, "seed": 3}
+PLUGIN = "import strategies\n@strategies.strategy\ndef mine(state, x):\n    return x.p\n"
+
+
+def flags(settings):
+    return [word for name, value in settings.items() for word in (f"--{name}", value)]
+
+
+def settings_for(kind, results):
+    if figures.KINDS[kind].from_results:
+        return {"results": results}
+    return SMALL | ({"repetitions": 8} if kind in ("preference", "difference") else {})
+
+
+@pytest.mark.parametrize("format", ["pdf", "svg", "png"])
+@pytest.mark.parametrize("kind", figures.KINDS)
+def test_python_its_command_line_and_the_recipe_give_the_same_bytes(kind, format, command, results):
+    picture = figures.prepare(kind, **settings_for(kind, results))
+    status, caption, _ = command(*shlex.split(picture.command(f"old.{format}"))[1:])
+    assert (status, caption) == (0, picture.caption + "\n")
+    assert command("figure", "--from", f"old.{format}", "-o", f"new.{format}")[0] == 0
+    made = [Path(f"{name}.{format}").read_bytes() for name in ("old", "new")]
+    assert made == [picture.to_bytes(format)] * 2
+
+
+def test_another_process_on_another_day_makes_the_same_bytes(tmp_path):
+    figures.prepare("score", **SMALL).save(tmp_path / "old.pdf")
+    environment = {"SOURCE_DATE_EPOCH": "86400", "PYTHONHASHSEED": "7"}
+    run = prefmap("figure", "--from", "old.pdf", "-o", "new.pdf", cwd=tmp_path, env=environment)
+    assert run.returncode == 0, run.stderr
+    assert (tmp_path / "new.pdf").read_bytes() == (tmp_path / "old.pdf").read_bytes()
+
+
+def test_flags_override_single_settings(command):
+    command("figure", "score", *flags(SMALL), "-o", "old.png")
+    command("figure", "--from", "old.png", "--C", 10, "-o", "new.svg")
+    assert Path("new.svg").read_bytes() == figures.prepare("score", C=10, **SMALL).to_bytes("svg")
+
+
+def test_a_users_file_goes_by_name_and_hash_and_a_change_is_reported(command, tmp_path):
+    table = tmp_path / "private" / "clinic.csv"
+    table.parent.mkdir()
+    table.write_bytes(as_csv(patients()))
+    assert command("figure", "trajectory", "--dataset", table, "-o", "old.pdf")[0] == 0
+    recipe = stored_text(Path("old.pdf"))
+    assert "clinic.csv" in recipe
+    assert not any(part in recipe for part in ("private", "/", getpass.getuser()))
+
+    again = "figure", "--from", "old.pdf", "-o", "new.pdf"
+    assert "Give its path with --dataset" in command(*again)[2]
+    Path("clinic.csv").write_bytes(as_csv(patients(), sep=";"))
+    assert command(*again)[0] == 0
+    Path("clinic.csv").write_bytes(as_csv(patients(41)))
+    status, _, errors = command(*again)
+    assert (status, "'clinic.csv' has changed" in errors) == (1, True)
+
+
+def test_a_recipe_never_loads_a_plug_in(tmp_path):
+    (tmp_path / "mine.py").write_text(PLUGIN)
+    first = ["trajectory", "--strategies", "mine", "--plugin", "mine.py", "-o", "old.pdf"]
+    assert prefmap("figure", *first, cwd=tmp_path).returncode == 0
+    run = prefmap("figure", "--from", "old.pdf", "-o", "new.pdf", cwd=tmp_path)
+    assert "Load its file with --plugin" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("prefmap_recipe", "other", "holds no recipe"),
+        ('"prefmap_recipe": 1', '"prefmap_recipe": 2', "newer prefmap"),
+        ('"gaussians"', '"../table.csv"', "unknown data set"),
+        ('"files": {}', '"files": {"../table.csv": ""}', "another folder"),
+        ('"size": "40"', '"size": "1e99"', "size must be"),
+        ('"settings"', "", "damaged"),
+    ],
+)
+def test_a_missing_or_altered_recipe_is_refused(command, old, new, message):
+    command("figure", "trajectory", *flags(SMALL), "-o", "old.pdf")
+    altered = PdfWriter(clone_from="old.pdf")
+    altered.add_metadata({"/Keywords": stored_text(Path("old.pdf")).replace(old, new)})
+    altered.write("altered.pdf")
+    status, _, errors = command("figure", "--from", "altered.pdf", "-o", "new.pdf")
+    assert (status, message in errors, Path("new.pdf").exists()) == (1, True, False)
+
+
+def test_a_figure_from_version_0_1_0_is_remade(command):
+    shutil.copy(ROOT / "tests/fixtures/0.1.0/figure.pdf", "old.pdf")
+    assert command("figure", "--from", "old.pdf", "-o", "new.pdf")[0] == 0
+    old, new = (figures.read_recipe(name) for name in ("old.pdf", "new.pdf"))
+    assert new == old
+    assert (old.kind, old.view["dataset"], old.view["C"]) == ("score", ("clusters",), 10)
+    assert old.view["edits"][0].action == "pos"

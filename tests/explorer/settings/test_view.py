@@ -1,0 +1,41 @@
+import pytest
+
+from explorer.settings import OPTIONS, Edit, UserError, View
+
+CHANGED = View().with_(
+    C=1 / 3,
+    balance=0.25,
+    dataset=["wine", 'a, "b".csv'],
+    strategies="eer, variance:best",
+    edits=[Edit("move", 3, -0.1, 1e-7), Edit("pos", x=1, y=2), Edit("drop", 5)],
+    start=(4, 9),
+    window=(-1, 1.5, 0, 2),
+    rounds=(2, 2),
+    hide=["pool"],
+    width="90mm",
+)
+
+
+@pytest.mark.parametrize("view", [View(), CHANGED])
+@pytest.mark.parametrize("defaults", [True, False])
+def test_a_view_is_read_back_from_its_spelling(view, defaults):
+    assert View().with_(**view.spell(defaults=defaults)) == view
+
+
+def test_text_and_values_give_one_key():
+    typed = View().with_(C="1e1", features=" Quadratic", step=3)
+    assert {typed.run} == {View().with_(C=10, features="quadratic").run}
+
+
+@pytest.mark.parametrize("name", OPTIONS)
+def test_a_huge_value_is_refused_briefly_and_by_name(name):
+    with pytest.raises(UserError, match=name) as refusal:
+        View().with_(**{name: "9" * 100_000})
+    assert len(str(refusal.value)) < 300
+
+
+def test_the_valid_changes_apply_around_a_bad_one():
+    view, problems = View().with_valid({"seed": "3", "C": "nan", "budgte": "4", "size": "50"})
+    assert view == View().with_(seed=3, size=50)
+    assert "C must be" in problems[0]
+    assert "Did you mean 'budget'" in problems[1]

@@ -16,14 +16,14 @@ NARROWEST_SPARSE = 32
 
 def as_matrix(X: Any, name: str, width: int | None = None) -> Matrix:
     try:
-        given = sparse.csr_array(X) if sparse.issparse(X) else np.asarray(X)
+        given: Matrix = sparse.csr_array(X) if sparse.issparse(X) else np.asarray(X)
         if given.dtype.kind in "cmM":
             raise TypeError(f"it holds {given.dtype} values")
-        matrix = given.astype(np.float64, order="C") if isinstance(given, np.ndarray) else None
+        order = {"order": "C"} if isinstance(given, np.ndarray) else {}
+        matrix = given.astype(np.float64, **order)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must be a table of real numbers: {error}.") from None
-    if matrix is None:
-        matrix = given.astype(np.float64)
+    if sparse.issparse(matrix):
         matrix.sum_duplicates()
         if matrix.shape[-1] < NARROWEST_SPARSE:
             matrix = matrix.toarray()

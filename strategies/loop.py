@@ -1,5 +1,6 @@
 """Scoring one state, and running a strategy query after query."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -74,9 +75,10 @@ def run(
     A label in `y` is read only when its row is queried. With `max_candidates`, each query is the
     best of that many pool rows drawn at random.
     """
-    options = {"alpha": alpha, "max_candidates": max_candidates}
-    for state in steps(strategy, X, y, initial, budget, C, seed, **options):  # noqa: B007
-        pass
+    states = steps(
+        strategy, X, y, initial, budget, C, seed, alpha=alpha, max_candidates=max_candidates
+    )
+    (state,) = deque(states, maxlen=1)
     return Run(state.labeled_rows[len(initial) :].copy(), state.weights.copy())
 
 

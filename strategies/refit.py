@@ -97,7 +97,7 @@ class Refit:
     def pool_along(self, part: slice) -> Floats:
         """The pool's coordinates along each added point's own direction outside the span."""
         outside = self.state.span.outside(self.points[part])
-        along = outside.table.take(outside.table_rows, axis=0).take(self.state.pool_rows, axis=1)
+        along = outside.table[np.ix_(outside.table_rows, self.state.pool_rows)]
         along -= outside.lean @ self.state.pool_inside.T
         along *= outside.scale[:, None]
         return along

@@ -35,7 +35,7 @@ class Solver:
     @lazy
     def inverse_hessian(self) -> Floats:
         penalty = np.eye(self.span.size) / self.span.problem.C
-        return np.linalg.inv((self.columns * self.curvatures) @ self.rows + penalty)
+        return np.linalg.inv((self.columns * self.curvatures) @ self.rows + penalty).astype(float)
 
     def fit(self, candidates: Floats, tolerance: float) -> tuple[Floats, Floats]:
         """For each candidate (times its label too): weights, and a bound on any margin's error."""

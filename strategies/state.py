@@ -121,7 +121,7 @@ class State:
 
     @lazy
     def pool_inside(self) -> Floats:
-        return self.span.inside.take(self.pool_rows, axis=0)
+        return np.asarray(self.span.inside.take(self.pool_rows, axis=0))
 
 
 class Candidates:

@@ -37,15 +37,17 @@ def clusters(rng: Generator, y: Labels, spread: float) -> Points:
 
 
 def tilted_u(rng: Generator, y: Labels, spread: float) -> Points:
-    # The left arm, the base and the right arm. `across` points to each bar's positive side.
-    centre = np.array([[-2.6, 0.6], [0.0, -2.0], [2.6, 0.6]])
-    across = np.array([[1.0, 0.0], [0.0, 1.0], [1.0, 0.0]])
-    bar = rng.integers(3, size=len(y))
+    # The left arm, the base and the right arm. A bar's classes lie end to end and a little aside,
+    # which slants its own best line away from the best line for all three.
+    centre = np.array([[-2.4, 0.5], [0.0, -1.7], [2.4, 0.5]])
+    along = np.array([[0.0, 1.0], [1.0, 0.0], [0.0, 1.0]])
+    inward = np.array([[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0]])
+    bar = rng.choice(3, len(y), p=[0.425, 0.15, 0.425])
     sideways, lengthways = _scatter(rng, y, spread).T
     upright = (
         centre[bar]
-        + (0.5 * y + 0.25 * sideways)[:, None] * across[bar]
-        + (0.9 * lengthways)[:, None] * across[bar, ::-1]
+        + (1.1 * y + 0.55 * lengthways)[:, None] * along[bar]
+        + (0.22 * y + 0.22 * sideways)[:, None] * inward[bar]
     )
     cos, sin = np.cos(np.radians(30)), np.sin(np.radians(30))
     return upright @ np.array([[cos, sin], [-sin, cos]])

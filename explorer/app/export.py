@@ -33,7 +33,7 @@ class Export:
             width_option="md",
             sizing_mode="stretch_width",
         )
-        self._dialog.param.watch(lambda event: event.new or self._job.cancel(), "open")
+        self._dialog.param.watch(lambda event: None if event.new else self._job.cancel(), "open")
         self.layout = widgets.group(tab, self._dialog)
 
     @property

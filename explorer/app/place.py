@@ -89,7 +89,8 @@ def read_query(query: str, tables: Collection[str]) -> tuple[Place, list[str]]:
     `tables` are the names of the user's own data that this tab already holds. No file is read.
     """
     given = dict(parse_qsl(query, keep_blank_values=True))
-    place, problems = Place(), []
+    place = Place()
+    problems: list[str] = []
     if len(given) > MOST_PARAMETERS:
         return place, [f"The link has {len(given):,} parameters, so it is not one of ours."]
     for name, text in given.items():

@@ -24,6 +24,35 @@ class Scene:
 
 SCENES = {
     "trap": Scene(
-        "The trap", "", {"dataset": "clusters", "strategies": "entropy,random", "step": 20}
+        "The trap",
+        "Both start from two points in the middle clusters, on a line that gets the far clusters "
+        "wrong. Entropy is sure of those, seldom asks there and stays wrong, while random meets "
+        "them by chance and ends up ahead.",
+        {
+            "dataset": "clusters",
+            "strategies": "entropy,random",
+            "edits": "pos_1_-0.4,neg_-1_0.4",
+            "start": "201,200",
+            "budget": 15,
+            "step": 15,
+        },
+    ),
+    "eer": Scene(
+        "EER or UEER",
+        "Both judge a query by the uncertainty that it leaves in the pool. UEER keeps closer to "
+        "the boundary between the classes, and EER spreads wider.",
+        {"page": "preferences", "strategies": "eer,ueer"},
+    ),
+    "mli": Scene(
+        "MLI or UMLI",
+        "MLI asks along the boundary between the classes. UMLI, which weights each label by its "
+        "probability, has a dense centre and a wide halo of queries far from the boundary.",
+        {"page": "preferences", "strategies": "mli,umli"},
+    ),
+    "outliers": Scene(
+        "Outliers",
+        "A few points lie far from all others, with labels that say nothing. MLI spends more of "
+        "its queries on them than AAL, which prefers places where the data is dense.",
+        {"dataset": "outliers", "strategies": "mli,aal", "step": 20},
     ),
 }

@@ -1,5 +1,7 @@
 """The frame around the pages: header, scenes, messages, and the tie to the browser's address."""
 
+from typing import Any
+
 import panel as pn
 from panel.viewable import Viewable
 from panel_material_ui.base import MaterialComponent
@@ -8,6 +10,7 @@ from explorer.app.benchmark.page import Benchmark
 from explorer.app.components import Browser, Markup, static, templates
 from explorer.app.explore.page import Explore
 from explorer.app.export import Export
+from explorer.app.page import Page
 from explorer.app.place import PAGES, Place, query_of
 from explorer.app.preferences.page import Preferences
 from explorer.app.scenes import SCENES
@@ -33,7 +36,7 @@ class _Shell:
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
         self._started = False
-        self._pages = [Explore(tab), Preferences(tab), Benchmark(tab)]
+        self._pages: list[Page[Any]] = [Explore(tab), Preferences(tab), Benchmark(tab)]
         export = Export(tab, {page.name: page for page in self._pages})
         self._browser = Browser(visit=tab.visit)
         self._header = Markup(

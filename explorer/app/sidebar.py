@@ -140,7 +140,7 @@ def _chips(tab: Tab) -> Markup:
 
 
 def _composer(tab: Tab) -> list[Viewable]:
-    parts = {"Criterion": strategies.criteria(), "Rule": strategies.rules()}
+    parts: dict[str, Any] = {"Criterion": strategies.criteria(), "Rule": strategies.rules()}
     criterion, rule = (
         pmui.Select(label=label, options=list(choices), **widgets.FIELD)
         for label, choices in parts.items()

@@ -81,10 +81,11 @@ class Upload:
 
     def _read(self) -> None:
         assert self._file is not None
-        file, choices = self._file, {name: f.value or None for name, f in self._fields.items()}
+        file_name, content = self._file
+        choices = {name: field.value or None for name, field in self._fields.items()}
 
         def work() -> Iterator[Table]:
-            yield read_upload(*file, **choices)
+            yield read_upload(file_name, content, **choices)
 
         self._job.start(work(), lambda table: self._hold(table, choices))
 

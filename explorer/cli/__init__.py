@@ -1,6 +1,7 @@
 """The `prefmap` command. Each command imports its libraries when it runs, so --help is instant."""
 
 import io
+import re
 import sys
 
 import click
@@ -12,6 +13,7 @@ from explorer.cli.report import report
 from explorer.cli.serve import serve
 from explorer.cli.strategies import list_strategies
 from explorer.settings import UserError
+from explorer.settings.errors import printable
 
 INTERRUPTED = 130
 
@@ -50,5 +52,7 @@ def main() -> None:
 
 
 def _fail(message: str, status: int) -> None:
-    click.echo(f"prefmap: {message}", err=True)
+    # The libraries' messages repeat a user's value whole, however long or odd it is.
+    short = re.sub(r"(\S{150})\S{3,}(\S{100})", r"\1…\2", message)
+    click.echo("prefmap: " + "\n".join(map(printable, short.split("\n"))), err=True)
     sys.exit(status)

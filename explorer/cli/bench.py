@@ -86,7 +86,7 @@ def _plan(view: View) -> "Plan":
     compared = [strategies.get(name) for name in chosen.strategies]
     names = data.expand(chosen.dataset)
     if (chosen.label or chosen.positive) and all(map(data.is_named, names)):
-        raise UserError("--label and --positive apply to your own file. Name one, or drop them.")
+        raise UserError(data.NO_OWN_FILE)
     data.fetch(names)
     sources = [data.load(name, label=chosen.label, positive=chosen.positive) for name in names]
     for source in sources:

@@ -12,10 +12,9 @@ from explorer import figures
 from explorer.cli.flags import load_plugins, note, plugin_flag, setting_flags, with_flags
 from explorer.figures.files import destination
 from explorer.figures.files.formats import format_of
-from explorer.figures.files.spreadsheet import printable
 from explorer.figures.kinds.content import Progress
 from explorer.settings import OPTIONS, UserError, View
-from explorer.settings.errors import quote
+from explorer.settings.errors import printable, quote
 
 FIRST_LINE_SECONDS = 2
 LONGEST_SILENCE_SECONDS = 30
@@ -54,10 +53,15 @@ def figure(
     if data_out is not None:
         destination.for_numbers(data_out)
     load_plugins(plugins)
+    if flags["against"] is not None:
+        import strategies
+
+        strategies.get(flags["against"])
 
     given = {name: value for name, value in flags.items() if value is not None}
     with _progress() as progress:
-        options = {"animated": format_of(out) == "gif", "progress": progress, "tell": note}
+        options: dict[str, Any] = {"progress": progress, "tell": note}
+        options["animated"] = format_of(out) == "gif"
         if old is None:
             picture = figures.prepare(str(kind), **options | given)
         else:

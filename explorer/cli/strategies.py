@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -19,7 +20,7 @@ def list_strategies(plugins: Sequence[Path]) -> None:
     print_columns([(strategy.name, strategy.family, strategy.summary) for strategy in named])
 
     click.echo("\nAny criterion:rule is a strategy too, such as variance:weighted.")
-    parts = {"criterion": strategies.criteria(), "rule": strategies.rules()}
+    parts: dict[str, Any] = {"criterion": strategies.criteria(), "rule": strategies.rules()}
     print_columns(
         [(name, kind, part.summary) for kind in parts for name, part in parts[kind].items()]
     )

@@ -12,6 +12,8 @@ from explorer.data.recipes import recipes
 from explorer.settings import UserError
 from explorer.settings.errors import quote
 
+NO_OWN_FILE = "--label and --positive apply to your own file. Name one, or drop them."
+
 
 def load(
     name_or_path: str | Path, *, label: str | None = None, positive: str | None = None

@@ -71,7 +71,7 @@ def prepare(
     view: View | None = None,
     *,
     sources: "Mapping[str, Source] | None" = None,
-    repetitions: "Mapping[str, Repetitions] | None" = None,
+    finished: "Mapping[str, Repetitions] | None" = None,
     results: str | Path | None = None,
     balanced: bool = False,
     animated: bool = False,
@@ -81,7 +81,7 @@ def prepare(
 ) -> Picture:
     """Compute a figure of `view`, changed by `settings` such as `strategies="eer,ueer"`.
 
-    `sources` and `repetitions` hand over what is loaded or computed already, under the view's
+    `sources` and `finished` hand over what is loaded or computed already, under the view's
     names for the data sets. `results` is the benchmark file behind curves, ranks and cost.
     `progress(what, done, total)` hears of long work, and `tell` of each note as it arises.
     """
@@ -104,12 +104,15 @@ def prepare(
 
     failures: dict[str, str] = {}
     if results is None:
+        from explorer.data import NO_OWN_FILE
         from explorer.figures.kinds.request import make_request
 
         used = View().with_(
             **{name: changed[name] for name in OPTIONS if name in KINDS[kind].settings}
         )
-        request = make_request(used, sources or {}, repetitions or {}, animated, progress, note)
+        request = make_request(used, sources or {}, finished or {}, animated, progress, note)
+        if any(settings.get(name) and not request.view[name] for name in ("label", "positive")):
+            raise UserError(NO_OWN_FILE)
         content, failures = KINDS[kind].build(request), request.failures
         recipe = Recipe.of_maps(kind, request.view.with_(**content.settled), request.sources)
     else:

@@ -12,7 +12,7 @@ from explorer.settings import UserError
 from explorer.settings.errors import quote
 
 if TYPE_CHECKING:
-    from explorer.data import Source
+    from explorer.data import Table
 
 
 def remake(
@@ -49,7 +49,7 @@ def remake(
     return replace(picture, notes=(*picture.notes, *notes))
 
 
-def recipe_sources(recipe: Recipe, figure: str | Path) -> "dict[str, Source]":
+def recipe_sources(recipe: Recipe, figure: str | Path) -> "dict[str, Table]":
     """The user's own tables behind a map. A missing or changed file is an error."""
     from explorer import data
     from explorer.figures.kinds.request import table_hash
@@ -65,7 +65,7 @@ def recipe_sources(recipe: Recipe, figure: str | Path) -> "dict[str, Source]":
                 raise _changed(name, "--dataset")
         elif not data.is_named(name):  # a recipe never gets to choose a path
             raise UserError(f"The recipe names an unknown data set, {quote(name)}. Give --dataset.")
-    return dict(tables)
+    return tables
 
 
 def _unchanged_results(recipe: Recipe, figure: Path) -> Path:

@@ -121,7 +121,7 @@ def likeness(maps: Sequence[PreferenceMap]) -> tuple[list[str], Floats]:
     order = np.arange(len(maps))
     if len(maps) > 2:
         order = leaves_list(linkage(distances, "average", optimal_ordering=True))
-    return [maps[i].strategy for i in order], squareform(distances)[np.ix_(order, order)]
+    return [maps[i].strategy for i in order.tolist()], squareform(distances)[np.ix_(order, order)]
 
 
 def _kernel(places: Floats, shown: Floats, whole: Floats, bandwidth: float) -> Floats:

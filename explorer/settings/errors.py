@@ -17,6 +17,11 @@ def quote(value: object) -> str:
     return _quoting.repr(value)
 
 
+def printable(text: str) -> str:
+    """Text on one line, without the control characters that a file's name may hold."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
 def unknown_name(kind: str, name: str, known: Iterable[str], cure: str = "") -> UserError:
     """The error for a misspelt name. Without a `cure`, it lists the known names."""
     by_lower_case = {option.lower(): option for option in known}

@@ -36,7 +36,7 @@ def _exp_coefficients() -> tuple[float, ...]:
     """(eʳ − 1) / r for |r| ≤ ln 2 / 2: its Taylor series, economised to a relative 2e-14."""
     taylor = Polynomial([1 / factorial(n + 1) for n in range(16)])
     short = taylor.convert(kind=Chebyshev, domain=[-LN2 / 2, LN2 / 2]).truncate(9)
-    return tuple(short.convert(kind=Polynomial).coef.tolist())
+    return tuple(short.convert(kind=Polynomial).coef.astype(float).tolist())
 
 
 EXP = _exp_coefficients()

@@ -30,7 +30,9 @@ def main():
     for format in ("pdf", "svg", "png"):
         works = lambda f=format: picture.to_bytes(f), lambda f=format: bare(states, size, f)
         ours, theirs = np.median([list(map(cpu_seconds, works)) for _ in range(6)][1:], axis=0)
-        print(f"{format} {ours:.2f} s, bare {theirs:.2f} s: {ours / theirs:.1f}× (target {TARGET}×)")
+        print(
+            f"{format} {ours:.2f} s, bare {theirs:.2f} s: {ours / theirs:.1f}× (target {TARGET}×)"
+        )
 
 
 if __name__ == "__main__":

@@ -56,8 +56,9 @@ def test_clusters_are_as_defined():
 def test_a_line_nearly_learns_tilted_u_and_one_bar_misleads():
     X, y = synthetic.sample("tilted-u", 6000)
     assert 0.85 <= LogisticRegression().fit(X, y).score(X, y) <= 0.90
-    across = X @ [np.cos(np.pi / 6), np.sin(np.pi / 6)]
-    for bar in (across < -1.7, abs(across) < 1.5, across > 1.7):
+    cos, sin = np.cos(np.pi / 6), np.sin(np.pi / 6)
+    across, up = X @ [cos, sin], X @ [-sin, cos]
+    for bar in (across < -1.7, (abs(across) < 1.7) & (up < -1), across > 1.7):
         model = LogisticRegression().fit(X[bar], y[bar])
         assert model.score(X[~bar], y[~bar]) < 0.75
 

@@ -184,7 +184,7 @@ class Benchmark(Page[Picture]):
 
     def _show_progress(self, report: tuple[Path, Progress | None]) -> None:
         path, progress = report
-        self._running = progress and (progress.done, progress.total)
+        self._running = None if progress is None else (progress.done, progress.total)
         self.show_controls(self.tab.place)
         if self.tab.results is None or progress is None:
             self.tab.results = path

@@ -74,7 +74,8 @@ class Explore(Page[Picture]):
             self.tab.change(step=step)
 
     def work(self, place: Place) -> Iterator[Picture | Mended | None]:
-        source, study, problems = self.tab.source(place), self._study, []
+        source, study = self.tab.source(place), self._study
+        problems: list[str] = []
         wanted = (source, place.view.run, place["trial"], place["resolution"])
         if study is None or wanted != study.key:
             trial, place, problems = fitting_trial(source, place)

@@ -98,7 +98,8 @@ class Tools:
             self._history.append((before, self._tab.place))
 
     def _edit(self, edit: Edit) -> None:
-        place, changes = self._tab.place, {}
+        place = self._tab.place
+        changes: dict[str, Any] = {}
         most = OPTIONS["edits"].kind.most  # type: ignore[attr-defined]
         if len(place["edits"]) == most:
             self._tab.tell(f"A link holds at most {most} edits. Undo some, or reset.")

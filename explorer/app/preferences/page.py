@@ -101,7 +101,7 @@ class Preferences(Page[Picture | Count]):
         return {
             "view": place.view.with_(strategies=shown_strategies(place)),
             "sources": self.tab.tables,
-            "repetitions": {place.dataset: survey.latest} if survey and current else {},
+            "finished": {place.dataset: survey.latest} if survey and current else {},
         }
 
     def _draw_maps(self, picture: Picture) -> None:

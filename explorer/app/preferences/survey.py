@@ -68,7 +68,7 @@ def key_of(source: Source, place: Place) -> Key:
 
 
 class Survey:
-    """It advances only while a picture is wanted, and keeps what it has when the display changes."""
+    """Advances only while a picture is wanted, and keeps what it has when the display changes."""
 
     def __init__(self, source: Source, place: Place) -> None:
         self.key, self._source = key_of(source, place), source

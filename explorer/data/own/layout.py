@@ -103,7 +103,7 @@ def _find_start(rows: Sequence[Row], length: int, label: str | None) -> tuple[in
     names = {*USUAL_NAMES, folded(label or "y")}
 
     # The plain case: words above every column of numbers. Of such rows, the fullest and last.
-    headers = []
+    headers: list[tuple[int, bool, int]] = []
     for start, row in enumerate(cells):
         words = [row[c] for c in numeric if row[c] not in BLANKS_AMONG_NUMBERS]
         if any(map(is_numeral, words)):

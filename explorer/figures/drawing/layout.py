@@ -1,6 +1,6 @@
 """Sizes and gaps, from the measured text. An axis is labelled once where neighbours share it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from explorer.figures.drawing.arrangement import SMALLEST_PITCH, Cell, Cells, tallest
@@ -69,7 +69,7 @@ def lay_out(cells: Cells, page: float, aspect: float, top: float) -> Layout:
             break
         size = max(size - excess, 0.8 * size)
     shift = (page - layout.right) / 2
-    return Layout(**vars(layout) | {"lefts": [left + shift for left in layout.lefts]})
+    return replace(layout, lefts=[left + shift for left in layout.lefts])
 
 
 def _with_size(cells: Cells, width: float, height: float, top: float) -> Layout:

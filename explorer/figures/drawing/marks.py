@@ -39,7 +39,7 @@ def draw_map(ax: Axes, grid: Grid, shades: Floats, colormap: Colormap) -> None:
 
 def draw_lines(ax: Axes, lines: Sequence[Floats], *, halo: bool = False, **style: Any) -> None:
     """A halo keeps a line in sight on the deep end of a map."""
-    style = {"color": INK, "zorder": 2, "joinstyle": "round"} | style
+    style = {"color": INK, "zorder": 2, "joinstyle": "round", **style}
     if halo:
         pale = {"color": PAPER, "alpha": 0.6, "linestyle": "-", "lw": style["lw"] + 0.9}
         ax.add_collection(LineCollection(lines, **style | pale), autolim=False)

@@ -22,7 +22,7 @@ from explorer.figures.drawing.style import (
     points,
     print_style,
 )
-from explorer.figures.drawing.text import as_markup, fitted, width_of, write
+from explorer.figures.drawing.text import as_markup, fitted, space_lines, width_of, write
 from explorer.figures.palette import INK, PAPER
 
 ABOVE_ALL = 10
@@ -56,6 +56,7 @@ class Sheet:
             if self.heading:
                 heading = fitted(self.heading, page - 2 * MARGIN, 1)
                 write(figure, page / 2, MARGIN, heading, ha="center", va="top")
+            space_lines(figure)
         return figure
 
     def draw_into(self, ax: Axes) -> Figure:

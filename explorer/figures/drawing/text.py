@@ -10,7 +10,7 @@ from matplotlib.text import Text
 from matplotlib.textpath import TextToPath
 
 from explorer.figures.drawing.style import FONT_SIZE, FONTS, LINE, box
-from explorer.figures.files.spreadsheet import printable
+from explorer.settings.errors import printable
 
 ELLIPSIS = "…"
 MISSING = "□"
@@ -60,6 +60,15 @@ def write(figure: Figure, x: float, y: float, text: str, **style: Any) -> Text:
     """Put text at a place measured from the figure's top left corner."""
     markup, parsing = as_markup(text)
     return figure.text(*box(figure, x, y, 0, 0)[:2], markup, **parsing, **style)
+
+
+def space_lines(figure: Figure) -> None:
+    """Give every text the pitch that `height_of` counts on, whatever the font's own is."""
+    in_axes = (text for ax in figure.axes for text in (ax.title, *ax.texts))
+    in_legends = (text for legend in figure.legends for text in legend.get_texts())
+    for text in (*figure.texts, *in_axes, *in_legends):
+        if "\n" in text.get_text():
+            text.set_linespacing(LINE / FONT_SIZE)
 
 
 def _wrapped(text: str, room: float, bold: bool) -> list[str]:

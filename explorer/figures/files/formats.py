@@ -39,7 +39,7 @@ def stored_text(path: Path) -> str:
             if format == "pdf":
                 from pypdf import PdfReader
 
-                return str((PdfReader(file).metadata or {})[f"/{FORMATS[format]}"])
+                return str(dict(PdfReader(file).metadata or {})[f"/{FORMATS[format]}"])
             if format == "svg":
                 from xml.etree.ElementTree import iterparse
 

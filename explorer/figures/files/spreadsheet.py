@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from explorer.settings.errors import printable
+
 # Where a spreadsheet would see a formula begin. In some languages it splits cells at semicolons.
 _FORMULA_START = re.compile(r'(^|;)(?=[\s"]*[-=+@])')
 
@@ -17,11 +19,6 @@ def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     writer.writerow(header)
     writer.writerows([_inert(c) if isinstance(c, str) else c for c in row] for row in rows)
     return text.getvalue()
-
-
-def printable(text: str) -> str:
-    """Text on one line, without the control characters that a file's name may hold."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 @lru_cache(1000)

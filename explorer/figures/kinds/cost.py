@@ -1,5 +1,7 @@
 """What each strategy gains against what it costs."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -37,7 +39,7 @@ def cost(summary: Summary, width: str | None) -> Content:
     styles = [
         style | {"ls": "none", "ms": MARK, "mew": 1} for style in strategy_styles(names).values()
     ]
-    level = (
+    level: dict[str, Any] | None = (
         {"color": styles[names.index(BASELINE)]["color"], "lw": 0.6, "ls": "--"}
         if BASELINE in names
         else None
@@ -65,12 +67,14 @@ def cost(summary: Summary, width: str | None) -> Content:
         return Key([(titles[i], marks.sample(**styles[i])) for i in unplaced])
 
     caption = wording.sentences(
-        f"Mean area under the learning curve (ALC) of {summary.measure} against CPU time per query,",
-        f"on {wording.sets_in_words(summary)}. Up and to the left is better.",
+        f"Mean area under the learning curve (ALC) of {summary.measure} against CPU time per",
+        f"query, on {wording.sets_in_words(summary)}. Up and to the left is better.",
         "The dashed line is the level of RANDOM." * bool(level),
         wording.protocol_in_words(summary),
     )
-    rows = [("mean", None, n, summary.seconds_per_query[n], summary.mean_alc[n]) for n in names]
+    rows: list[tuple[object, ...]] = [
+        ("mean", None, n, summary.seconds_per_query[n], summary.mean_alc[n]) for n in names
+    ]
     rows += [
         ("set", one.name, n, one.seconds_per_query[n], one.alc[n])
         for one in summary.sets

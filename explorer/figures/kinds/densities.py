@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -28,8 +29,8 @@ from explorer.settings import Display, UserError
 from explorer.trial import make_trial
 
 SAMPLE_RUNS = 3
-RUN = {"lw": 0.3, "alpha": 0.4}
-OUTLINE = {
+RUN: dict[str, Any] = {"lw": 0.3, "alpha": 0.4}
+OUTLINE: dict[int, dict[str, Any]] = {
     1: {"color": palette.CLASS_LINE[1], "linestyle": "-"},
     -1: {"color": palette.CLASS_LINE[-1], "linestyle": (0, (3.5, 2))},
 }
@@ -117,7 +118,7 @@ def difference(request: Request) -> Content:
     names = request.surviving(others)
     panels: dict[tuple[str, str], Density] = {}
     for dataset, runs in done.items():
-        made = []
+        made: list[DifferenceMap] = []
         for name in names:
             request.progress("Maps", len(panels) + len(made), len(done) * len(names))
             made.append(maps.difference_map(runs, name, display))
@@ -139,7 +140,8 @@ def difference(request: Request) -> Content:
         if isinstance(one.map, DifferenceMap) and np.isinf(one.map.threshold)
     ]
     footnotes = ["Too few repetitions to tell any difference from noise."] * bool(untested)
-    opening = f"Preference of {listed(map(strategy_title, names))} minus that of {strategy_title(against)}"
+    ours, theirs = listed(map(strategy_title, names)), strategy_title(against)
+    opening = f"Preference of {ours} minus that of {theirs}"
     meaning = (
         f"Red is asked more and hatched blue less, beyond noise at the {LEVEL:g} level over the "
         "whole map by paired sign flips, on a square-root scale"
@@ -196,7 +198,7 @@ def _outline(runs: Repetitions, display: Display) -> dict[int, list[Floats]]:
 def _tick_values(
     panels: dict[tuple[str, str], Density], shares: list[float]
 ) -> tuple[dict[float, str], str]:
-    """Labels by share of the peak, and their unit. Sets differ in units, so several go by shares."""
+    """Labels by share of the peak, and their unit. Several sets share no unit, so go by shares."""
     if len({dataset for dataset, _ in panels}) > 1:
         return {share: number(share) for share in shares}, ", share of each set’s peak"
     peak = next(iter(panels.values())).peak

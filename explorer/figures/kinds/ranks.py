@@ -22,7 +22,7 @@ from explorer.figures.drawing.style import (
     points,
     print_style,
 )
-from explorer.figures.drawing.text import fitted, height_of, width_of
+from explorer.figures.drawing.text import fitted, height_of, space_lines, width_of
 from explorer.figures.kinds import wording
 from explorer.figures.kinds.content import Content
 
@@ -98,6 +98,7 @@ class Diagram:
                 span = [place(ranks[group[0]]) - 1.5, place(ranks[group[-1]]) + 1.5]
                 ax.plot(span, [axis + row * BAR_SPACING + 1] * 2, color=palette.INK, lw=2)
             key.draw(figure, bottom)
+            space_lines(figure)
         return figure
 
     def _label(self, name: str, room: float) -> str:
@@ -129,7 +130,8 @@ def ranks(summary: Summary, width: str | None) -> Content:
     if ranking.p is not None:
         p = "below 0.001" if ranking.p < 0.001 else f"= {ranking.p:.3f}"
         test = f"Friedman's test gives p {p}. " + (
-            f"A bar joins strategies that Nemenyi's test cannot tell apart at the {SIGNIFICANCE:g} level."
+            "A bar joins strategies that Nemenyi's test cannot tell apart "
+            f"at the {SIGNIFICANCE:g} level."
             if ranking.p < SIGNIFICANCE
             else "It finds no difference, so one bar joins all strategies."
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -16,7 +17,7 @@ from explorer.maps.grid import Floats
 from explorer.trial import Trial
 
 POOL, TINTED_POOL, QUERY, START, STAR = 2.1, 3.2, 4.2, 5.4, 9.5
-PATH = {"lw": 0.45, "alpha": 0.4}
+PATH: dict[str, Any] = {"lw": 0.45, "alpha": 0.4}
 BOUNDARY = {"lw": 0.9}
 # A larger pool is drawn as an image, which keeps the file small and quick to open.
 MOST_VECTOR_POINTS = 1500

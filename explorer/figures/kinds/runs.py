@@ -151,7 +151,8 @@ def _remarks(states: States) -> list[str]:
     for remark in dict.fromkeys(state.scores.remark for state in states.values()):
         keys = [key for key, state in states.items() if state.scores.remark == remark]
         if remark:
-            sets, names = (list(dict.fromkeys(key[i] for key in keys)) for i in (0, 1))
+            sets = list(dict.fromkeys(dataset for dataset, _, _ in keys))
+            names = list(dict.fromkeys(name for _, name, _ in keys))
             scope = []
             if len(names) < len({name for _, name, _ in states if name != YOU}):
                 scope.append(listed(map(_title, names)))

@@ -1,12 +1,13 @@
 """The words of titles and captions. Our own need no escaping in LaTeX."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import strategies
 from explorer.benchmark import Summary
 from explorer.data import Generated, Source, Table
-from explorer.figures.files.spreadsheet import printable
 from explorer.settings import RunSettings
+from explorer.settings.errors import printable
 
 MOST_NAMED_SETS = 6
 _FEATURES = {
@@ -19,6 +20,7 @@ _FEATURES = {
 def strategy_title(name: str) -> str:
     """Capitals for what is built in. A user's name stays as typed."""
     criterion, colon, rule = name.partition(":")
+    parts: list[Any]
     if colon:
         parts = [strategies.criteria().get(criterion), strategies.rules().get(rule)]
     else:

@@ -77,14 +77,17 @@ def test_two_independent_random_runs_leave_the_map_blank_about_95_times_in_100(r
         pools = runs.points[rng.integers(len(runs.points), size=(40, 60))]
         draws = {name: rng.permuted(np.tile(range(60), (40, 1)), axis=1)[:, :10] for name in "ab"}
         queries = {n: np.take_along_axis(pools, d[..., None], axis=1) for n, d in draws.items()}
-        made = difference_map(replace(runs, queries=queries), "a", Display(against="b", resolution=32))
+        made = difference_map(
+            replace(runs, queries=queries), "a", Display(against="b", resolution=32)
+        )
         blank += not made.beyond_noise.any()
     assert 0.915 <= blank / 400 <= 0.985  # three standard errors to either side
 
 
 def test_a_real_difference_shows(runs):
-    shown = difference_map(runs, "entropy", Display(resolution=64)).beyond_noise
-    assert shown[32, 32] > 0 > shown[42, 42]
+    made = difference_map(runs, "entropy", Display())
+    shown, from_boundary = made.beyond_noise.ravel(), abs(made.grid.centres().sum(axis=1)) / 2**0.5
+    assert from_boundary[shown > 0].max() < 1 < from_boundary[shown < 0].mean()
 
 
 def test_like_strategies_are_neighbours(runs):

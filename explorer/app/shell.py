@@ -9,6 +9,7 @@ from panel_material_ui.base import MaterialComponent
 from explorer.app.benchmark.page import Benchmark
 from explorer.app.components import Browser, Markup, static, templates
 from explorer.app.explore.page import Explore
+from explorer.app.explore.tools import LABELS
 from explorer.app.export import Export
 from explorer.app.page import Page
 from explorer.app.place import PAGES, Place, query_of
@@ -80,7 +81,8 @@ class _Shell:
         )
         self._header.show(pages=PAGES, page=place.page)
         scene = next((scene for scene in SCENES.values() if scene.is_at(place)), None)
-        self._scenes.show(scenes=SCENES, current=scene, page=place.page)
+        hint = LABELS[place.tool][1] if place.page == "explore" and place.tool != "why" else ""
+        self._scenes.show(scenes=SCENES, current=scene, page=place.page, hint=hint)
         for page in self._pages:
             (page.refresh if self._started else page.show_controls)(place)
         self._show_state()

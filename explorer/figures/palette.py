@@ -21,8 +21,15 @@ def _part_of(name: str, low: float, high: float) -> Colormap:
     return ListedColormap(colormaps[name](np.linspace(low, high, 255)), f"prefmap {name}")
 
 
+def _from_white(colormap: Colormap) -> Colormap:
+    """Most of a density map is empty, and should look it."""
+    shades = np.linspace(0, 1, colormap.N)
+    tint = np.minimum(0.06 + shades / 0.2, 1)[:, None]
+    return ListedColormap(1 - tint * (1 - colormap(shades)), colormap.name)
+
+
 SCORE = _part_of("GnBu", 0.0, 0.92)
-PREFERENCE = _part_of("magma_r", 0.0, 0.92)
+PREFERENCE = _from_white(_part_of("magma_r", 0.0, 0.92))
 DIFFERENCE = _part_of("RdBu_r", 0.05, 0.95)
 
 # Okabe and Ito's colours, then more of Paul Tol's: both sets are made for colour-blind readers.

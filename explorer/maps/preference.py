@@ -11,7 +11,7 @@ from explorer.settings import Display, UserError
 
 POINTS_AT_ONCE = 8192
 OUTLINE_MASS = 0.9
-OUTLINE_BANDWIDTH = 0.15
+OUTLINE_BANDWIDTH = 0.2
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from threading import Lock
 from typing import Any
 
-from bokeh.models import Plot
+from bokeh.models import Plot, Text
 
 from explorer.app.curves import GREY, plain
 from explorer.benchmark import Summary
@@ -51,7 +51,6 @@ def _plot(hv: Any, element: Any, name: str) -> Plot:
     plain(plot)
     plot.update(name=name, output_backend="canvas")
     plot.toolbar.update(active_drag=None, active_scroll=None)
-    for glyph in (renderer.glyph for renderer in plot.renderers):
-        if "text" in glyph.properties():
-            glyph.y_offset = -8
+    for label in plot.select(Text):
+        label.y_offset = -8
     return plot

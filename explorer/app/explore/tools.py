@@ -20,11 +20,11 @@ _TOUCHED = ("edits", "start", "picks")
 
 LABELS = {
     "why": ("Why?", "Click anywhere on a map to see why that point scores as it does."),
-    "play": ("Play", "Click a point to query it yourself. Like a strategy, you see no labels."),
+    "play": ("You pick", "Click a point to query it yourself. Like a strategy, you see no labels."),
     "start": ("Start", "Click a point to make it the starting point of its class."),
     "pos": ("Add", "Click to add a positive point."),
     "neg": ("Add", "Click to add a negative point."),
-    "move": ("Move", "Drag a point."),
+    "move": ("Move", "Drag a point to move it."),
     "flip": ("Relabel", "Click a point to give it the other label."),
     "drop": ("Delete", "Click a point to delete it."),
 }

@@ -16,7 +16,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.command import PREFMAP
 
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 25
 READ_PAGE = (Path(__file__).parent / "read_page.js").read_text(encoding="utf-8")
 
 expect.set_options(timeout=1000 * PATIENCE_SECONDS)
@@ -183,6 +183,10 @@ class Tab:
             box["x"] + box["width"] * (point[0] - left) / (right - left),
             box["y"] + box["height"] * (top - point[1]) / (top - bottom),
         )
+
+    def curve_pixel(self, name, query):
+        place = query, self.curves()[name][query]
+        return self.page.evaluate("place => pixelOf('curves', ...place)", place)
 
     def click_at(self, point, panel=0):
         with self.changing():

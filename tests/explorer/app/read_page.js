@@ -37,3 +37,9 @@ window.travel = (query) => {
   history.pushState(null, "", `?${query}&&`);
   dispatchEvent(new PopStateEvent("popstate"));
 };
+
+window.pixelOf = (name, x, y) => {
+  const [{ el, frame }] = viewsOnShow(name);
+  const { left, top } = el.getBoundingClientRect();
+  return [left + frame.x_scale.compute(x), top + frame.y_scale.compute(y)];
+};

@@ -1,0 +1,81 @@
+"""The server under load, on loopback: `python -m tests.stress.server [BUSY_TABS [CLOSED_TABS]]`."""
+
+import random
+import sys
+import time
+from urllib.parse import urlencode
+
+import numpy as np
+
+from explorer.data import load
+from explorer.maps import Grid, score_map
+from explorer.settings import RunSettings
+from explorer.trial import make_trial, run_strategy
+from tests.explorer.app.harness import Server, Tab, chromium
+
+SETS = ("gaussians", "clusters", "tilted-u", "moons", "xor")
+CHANGES = 30
+
+
+def busy_tabs(context, server, count):
+    """Each tab has a seed of its own, and must end on the picture of its own last change."""
+    rng, tabs = random.Random(0), [Tab(context, server, f"seed={seed}") for seed in range(count)]
+    last = {}
+    for _ in range(CHANGES):
+        for seed, tab in enumerate(tabs):
+            last[seed] = {"seed": seed, "dataset": rng.choice(SETS), "step": rng.randrange(20)}
+            tab.page.evaluate("query => travel(query)", urlencode(last[seed]))
+    for seed, tab in enumerate(tabs):
+        tab.visit(urlencode(last[seed]))
+        trial = make_trial(load(last[seed]["dataset"]), RunSettings(seed=seed))
+        queried = run_strategy(trial, "eer").queried[: last[seed]["step"]]
+        expected = score_map(trial, "eer", queried, Grid.around(trial.points, 128)).values
+        np.testing.assert_allclose(tab.image(), expected, rtol=1e-5, atol=1e-30)
+        assert not tab.faults, tab.faults
+    return tabs
+
+
+def beside_a_long_job(worker, other):
+    """The seconds that a step takes in one tab, alone and while another computes."""
+
+    def step():
+        began = time.perf_counter()
+        other.press("Forward")
+        return time.perf_counter() - began
+
+    other.visit("step=0")
+    alone = np.median([step() for _ in range(5)])
+    worker.visit("page=preferences&repetitions=20000", progress=["working"])
+    beside = np.median([step() for _ in range(5)])
+    assert worker.page.evaluate("document.documentElement.dataset.progress") == "working"
+    return alone, beside
+
+
+def close(tabs, server):
+    for tab in tabs:
+        tab.page.close()
+    time.sleep(6)  # a session outlives its tab by some seconds, in case of a reload
+    server.wait_until_idle()
+    return server.megabytes(workers=False)
+
+
+def main(busy=10, closed=100):
+    with Server() as server, chromium() as browser:
+        context = browser.new_context()
+        tabs = busy_tabs(context, server, busy)
+        print(f"{busy} tabs × {CHANGES} changes: each shows its own; {server.megabytes():.0f} MB")
+        alone, beside = beside_a_long_job(*tabs[:2])
+        print(f"A step takes {alone:.2f} s alone and {beside:.2f} s beside another tab's long job")
+        print(f"With {busy} tabs and that job's workers: {server.megabytes():.0f} MB")
+        level = close(tabs, server)
+        for number in range(closed):
+            Tab(context, server, f"seed={number}&strategies=eer,mli").page.close()
+        after = close([], server)
+        print(f"Before and after {closed} tabs opened and closed: {level:.0f} and {after:.0f} MB")
+        assert "Traceback" not in server.log, server.log
+        return level, after
+
+
+if __name__ == "__main__":
+    before, after = main(*map(int, sys.argv[1:]))
+    sys.exit(after > 1.1 * before)

@@ -9,6 +9,7 @@ import param
 from panel.custom import JSComponent
 
 from explorer.figures import palette
+from explorer.settings import OPTIONS
 
 STATIC = Path(__file__).parent / "static"
 
@@ -20,7 +21,7 @@ templates = jinja2.Environment(
     lstrip_blocks=True,
     undefined=jinja2.StrictUndefined,
 )
-templates.globals["palette"] = palette
+templates.globals.update(palette=palette, options=OPTIONS)
 templates.filters["figure"] = lambda value: f"{value:#.4g}".replace("-", "−").rstrip(".")
 
 
@@ -32,17 +33,27 @@ class Markup(JSComponent):
     """A rendered template. Unlike an HTML pane, it changes without a new layout of the page.
 
     A click on an element with `data-action="name"` calls `actions[name]` with its `data-value`.
+    A changed field calls `on_field` with its name and its text.
     """
 
     html = param.String()
 
     _esm = static("markup.js")
 
-    def __init__(self, template: str, style: str, /, **actions: Callable[[str], Any]) -> None:
+    def __init__(
+        self,
+        template: str,
+        style: str,
+        /,
+        on_field: Callable[[str, str], Any] | None = None,
+        **actions: Callable[[str], Any],
+    ) -> None:
         super().__init__(
             margin=0, sizing_mode="stretch_width", stylesheets=[static("base.css", f"{style}.css")]
         )
         self._template, self._actions = templates.get_template(f"{template}.html"), actions
+        if on_field is not None:
+            actions["set"] = lambda field: on_field(*field.split("=", 1))
 
     def show(self, **values: Any) -> None:
         self.html = self._template.render(values)
@@ -84,9 +95,10 @@ class Browser(JSComponent):
 
     _esm = static("browser.js")
 
-    def __init__(self, **actions: Callable[[str], Any]) -> None:
+    def __init__(self, on_visit: Callable[[str], None]) -> None:
         super().__init__(margin=0)
-        self._actions = actions
+        self._on_visit = on_visit
 
-    def _handle_msg(self, message: dict[str, str]) -> None:
-        self._actions[message["action"]](message["value"])
+    def _handle_msg(self, query: str) -> None:
+        self._on_visit(query.removeprefix("?"))
+        self._send_msg("visited")  # the address needs tidying even where the place is the same

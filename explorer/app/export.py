@@ -5,9 +5,6 @@ from collections.abc import Iterator, Mapping
 from mimetypes import guess_type
 from typing import Any
 
-import panel_material_ui as pmui
-
-from explorer.app import widgets
 from explorer.app.components import Markup
 from explorer.app.jobs import Job
 from explorer.app.page import Page
@@ -23,18 +20,7 @@ class Export:
         self._tab, self._pages = tab, pages
         self._job = Job(lambda message: self._show(problem=message))
         self._choices = {"kind": "", "format": FORMATS[0], "width": WIDTHS[0]}
-        self._body = Markup("export", "export", choose=self._choose)
-        self._dialog = pmui.Dialog(
-            self._body,
-            title="Export a figure",
-            title_variant="h6",
-            show_close_button=True,
-            close_on_click=True,
-            width_option="md",
-            sizing_mode="stretch_width",
-        )
-        self._dialog.param.watch(lambda event: None if event.new else self._job.cancel(), "open")
-        self.layout = widgets.group(tab, self._dialog)
+        self.dialog = Markup("export", "export", choose=self._choose, close=self._close)
 
     @property
     def _page(self) -> Page[Any]:
@@ -47,7 +33,10 @@ class Export:
             return
         self._choices |= {"kind": kinds[0], "width": place["width"] or WIDTHS[0]}
         self._make()
-        self._dialog.open = True
+
+    def _close(self, _: str) -> None:
+        self._job.cancel()
+        self.dialog.html = ""
 
     def _choose(self, choice: str) -> None:
         name, _, value = choice.partition("=")
@@ -75,7 +64,7 @@ class Export:
 
     def _show(self, made: dict[str, Any] | None = None, problem: str = "") -> None:
         kinds = self._page.figure_kinds(self._tab.place)
-        self._body.show(
+        self.dialog.show(
             offers={"kind": kinds, "width": WIDTHS, "format": FORMATS},
             choices=self._choices,
             about={name: KINDS[name].about for name in kinds},

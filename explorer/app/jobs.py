@@ -50,7 +50,10 @@ class Job:
         loop, stopped = asyncio.get_running_loop(), Event()
 
         def next_result() -> Any:
-            return next((r for r in work if r is not None or stopped.is_set()), None)
+            for result in work:
+                if result is not None or stopped.is_set() or not loop.is_running():
+                    return result
+            return None
 
         try:
             while (result := await loop.run_in_executor(self._threads, next_result)) is not None:

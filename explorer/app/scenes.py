@@ -31,7 +31,7 @@ SCENES = {
         {
             "dataset": "clusters",
             "strategies": "entropy,random",
-            "edits": "pos_1_-0.4,neg_-1_0.4",
+            "edits": "pos_0.5_-0.5,neg_-0.5_0.5",
             "start": "201,200",
             "budget": 15,
             "step": 15,

@@ -4,7 +4,6 @@ from typing import Any
 
 import panel as pn
 from panel.viewable import Viewable
-from panel_material_ui.base import MaterialComponent
 
 from explorer.app.benchmark.page import Benchmark
 from explorer.app.components import Browser, Markup, static, templates
@@ -15,7 +14,7 @@ from explorer.app.page import Page
 from explorer.app.place import PAGES, Place, query_of
 from explorer.app.preferences.page import Preferences
 from explorer.app.scenes import SCENES
-from explorer.app.sidebar import sidebar
+from explorer.app.sidebar import Sidebar
 from explorer.app.tab import Launch, Tab
 
 TITLE = "prefmap"
@@ -25,12 +24,20 @@ def create_app(launch: Launch | None = None) -> pn.Template:
     """The explorer for one browser tab. Call it once for each session."""
     tab = Tab(launch or Launch(), query_of(pn.state.session_args))
     shell = _Shell(tab)
-    template = pn.Template(templates.get_template("page.html"), location=False)
+    template = _Template(templates.get_template("page.html"), location=False)
     for name, part in shell.parts.items():
         template.add_panel(name, part)
     template.add_variable("css", static("page.css"))
     template.add_variable("place", tab.place)
     return template
+
+
+class _Template(pn.Template):
+    def server_doc(self, doc: Any = None, *arguments: Any, **options: Any) -> Any:
+        """Unless it is frozen, the document goes through all its models again for each part."""
+        doc = doc or pn.state.curdoc
+        with doc.models.freeze():
+            return super().server_doc(doc, *arguments, **options)
 
 
 class _Shell:
@@ -39,12 +46,12 @@ class _Shell:
         self._started = False
         self._pages: list[Page[Any]] = [Explore(tab), Preferences(tab), Benchmark(tab)]
         export = Export(tab, {page.name: page for page in self._pages})
-        self._browser = Browser(visit=tab.visit)
+        self._browser = Browser(tab.visit)
         self._header = Markup(
             "header",
             "header",
             page=lambda name: tab.change(page=name),
-            theme=lambda _: tab.change(theme="light" if tab.dark else "dark"),
+            theme=lambda _: tab.change(theme="light" if self._browser.dark else "dark"),
             export=lambda _: export.open(),
         )
         self._scenes = Markup(
@@ -56,8 +63,8 @@ class _Shell:
             "header": self._header,
             "scenes": self._scenes,
             "messages": self._messages,
-            "export": export.layout,
-            **sidebar(tab),
+            "export": export.dialog,
+            **Sidebar(tab).parts,
         }
         for page in self._pages:
             self.parts |= page.parts
@@ -69,10 +76,8 @@ class _Shell:
         self._started = True
         state = ["notices", "problem", "progress", "has_results"]
         self._tab.param.watch(lambda *_: self._show_state(), state)
-        self._browser.param.watch(lambda event: self._use_theme(event.new), "dark")
-        with pn.io.hold():
+        with pn.io.hold(freeze=True):
             self._browser.live = True
-            self._use_theme(self._browser.dark)
             self._show_place(self._tab.place)
 
     def _show_place(self, place: Place) -> None:
@@ -82,7 +87,13 @@ class _Shell:
         self._header.show(pages=PAGES, page=place.page)
         scene = next((scene for scene in SCENES.values() if scene.is_at(place)), None)
         hint = LABELS[place.tool][1] if place.page == "explore" and place.tool != "why" else ""
-        self._scenes.show(scenes=SCENES, current=scene, page=place.page, hint=hint)
+        self._scenes.show(
+            scenes=SCENES,
+            current=scene,
+            page=place.page,
+            hint=hint,
+            difference=place.maps == "difference",
+        )
         for page in self._pages:
             (page.refresh if self._started else page.show_controls)(place)
         self._show_state()
@@ -96,10 +107,3 @@ class _Shell:
             "tool": tab.place.tool,
             "progress": "failed" if tab.problem else tab.progress,
         }
-
-    def _use_theme(self, dark: bool) -> None:
-        self._tab.dark = dark
-        with pn.io.hold():
-            for part in self.parts.values():
-                for widget in part.select(MaterialComponent):
-                    widget.dark_theme = dark

@@ -31,7 +31,6 @@ class Launch:
 class Tab(param.Parameterized):
     place = param.ClassSelector(class_=Place, default=Place())
     is_milestone = param.Boolean(False, doc="Whether Back should undo the last change of place.")
-    dark = param.Boolean(False, doc="The theme in force, which may be the system's.")
     has_results = param.Boolean(False, doc="Whether `results` holds anything to compare.")
     notices = param.List(item_type=str, doc="Messages that stay until dismissed.")
     problem = param.String(doc="Why the page has no picture of this place.")

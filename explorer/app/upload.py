@@ -4,14 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-import panel_material_ui as pmui
 import param
 from panel.custom import JSComponent
 
-from explorer.app import widgets
 from explorer.app.components import Markup, static
 from explorer.app.jobs import Job
-from explorer.app.place import Place
 from explorer.app.tab import Tab
 from explorer.data import MOST_UPLOAD_BYTES, Table, is_named, read_upload
 from explorer.data.own.limits import check_bytes
@@ -58,47 +55,48 @@ class Upload:
         self._tab, self._job = tab, Job(self._refuse)
         self._file: tuple[str, bytes] | None = None
         self._held: str | None = None
-        self._fields = {
-            name: pmui.TextInput(label=label, visible=False, **widgets.FIELD)
-            for name, label in _FIELDS.items()
-        }
-        self._setters = [widgets.bind(f, lambda _: self._read()) for f in self._fields.values()]
-        self._note = Markup("note", "sidebar")
-        self.widgets = [FileChooser(self._receive, tab.tell), *self._fields.values(), self._note]
-        tab.follow(self._show)
+        self._choices: dict[str, str | None] = dict.fromkeys(_FIELDS)
+        self._needs_choices = False
+        self._fields = Markup("upload", "sidebar", self._choose)
+        self.parts = {"chooser": FileChooser(self._receive, tab.tell), "upload": self._fields}
+        tab.follow(lambda _: self._show())
 
-    def _show(self, place: Place) -> None:
-        table = self._tab.tables.get(place.dataset)
-        self._note.show(note=table.note if table else "")
-        for field in self._fields.values():
-            field.visible = place.dataset == self._held
+    def _show(self) -> None:
+        dataset = self._tab.place.dataset
+        table = self._tab.tables.get(dataset)
+        self._fields.show(
+            asked=_FIELDS if self._needs_choices or dataset == self._held else {},
+            choices=self._choices,
+            note=table.note if table else "",
+        )
 
     def _receive(self, name: str, content: bytes) -> None:
-        self._file = (name, content)
-        for show in self._setters:
-            show(value="")
+        self._file, self._choices = (name, content), dict.fromkeys(_FIELDS)
+        self._read()
+
+    def _choose(self, name: str, text: str) -> None:
+        self._choices = self._choices | {name: text.strip() or None}
         self._read()
 
     def _read(self) -> None:
         assert self._file is not None
-        file_name, content = self._file
-        choices = {name: field.value or None for name, field in self._fields.items()}
+        (name, content), choices = self._file, self._choices
 
         def work() -> Iterator[Table]:
-            yield read_upload(file_name, content, **choices)
+            yield read_upload(name, content, **choices)
 
-        self._job.start(work(), lambda table: self._hold(table, choices))
+        self._job.start(work(), self._hold)
 
-    def _hold(self, table: Table, choices: dict[str, str | None]) -> None:
+    def _hold(self, table: Table) -> None:
         if is_named(table.name):
             table = replace(table, name=f"{table.name}.upload")
-        self._held = table.name
-        self._tab.show_table(table, **choices)
+        self._held, self._needs_choices = table.name, False
+        self._tab.show_table(table, **self._choices)
 
     def _refuse(self, message: str) -> None:
         """The reader's messages name flags. Here, the fields of the same names stand for them."""
+        self._needs_choices = any(f"--{name}" in message for name in _FIELDS)
         for name, label in _FIELDS.items():
-            if f"--{name}" in message:
-                message = message.replace(f"--{name}", f"“{label}”")
-                self._fields[name].visible = True
+            message = message.replace(f"--{name}", f"“{label}”")
+        self._show()
         self._tab.tell(message)

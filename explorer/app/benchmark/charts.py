@@ -3,12 +3,14 @@
 from threading import Lock
 from typing import Any
 
-from bokeh.models import Plot, Text
+from bokeh.models import NumeralTickFormatter, Plot, Text
 
 from explorer.app.curves import GREY, plain
 from explorer.benchmark import Summary
 from explorer.figures import palette
 
+# More names would collide. The ranks beside them are then the key to the colours.
+MOST_LABELS = 6
 _one_at_a_time = Lock()  # HoloViews keeps its options in one store for the whole process
 
 
@@ -36,12 +38,23 @@ def charts(summary: Summary) -> tuple[Plot, Plot]:
             (1000 * summary.seconds_per_query[name], summary.mean_alc[name], name, colours[name])
             for name in summary.strategies
         ]
+        # Over less than two powers of ten, the axis would have crowded ticks.
+        times = [max(time, 1e-3) for time, *_ in costs]
+        stretch = max(2.0, (110 * min(times) / max(times)) ** 0.5)
+        limits = (min(times) / stretch, max(times) * stretch)
         axes = ["CPU milliseconds a query", "mean ALC"]
         cost = hv.Points(costs, axes, ["strategy", "colour"]).opts(
-            logx=True, padding=0.2, xformatter="%g", hover_tooltips=["strategy", *axes], **dots
-        ) * hv.Labels(costs, axes, ["strategy", "colour"]).opts(
-            text_color=GREY, text_font_size="11px", text_baseline="bottom", backend="bokeh"
+            logx=True,
+            xlim=limits,
+            padding=0.2,
+            xformatter=NumeralTickFormatter(format="0.[000]"),
+            hover_tooltips=["strategy", *axes],
+            **dots,
         )
+        if len(costs) <= MOST_LABELS:
+            cost *= hv.Labels(costs, axes, ["strategy", "colour"]).opts(
+                text_color=GREY, text_font_size="11px", text_baseline="bottom", backend="bokeh"
+            )
         return _plot(hv, ranks, "ranks"), _plot(hv, cost, "cost")
 
 

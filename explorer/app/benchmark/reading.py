@@ -8,9 +8,9 @@ from pathlib import Path
 from explorer.benchmark import Results, Summary, read_results, summarise
 
 LOOK_SECONDS = 0.25
-# Reading takes at most a tenth of the time, however large the file.
+# A large file is read less often, between these pauses in seconds.
 PATIENCE = 9
-SHORTEST_PAUSE_SECONDS = 2.0
+SHORTEST_PAUSE, LONGEST_PAUSE = 2.0, 10.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,7 @@ def readings(
                 results = narrow(read_results(path))
                 last = Reading(stamp, results, summarise(results))
             shown, now = stamp, time.monotonic()
-            due = now + max(PATIENCE * (now - began), SHORTEST_PAUSE_SECONDS)
+            due = now + min(max(PATIENCE * (now - began), SHORTEST_PAUSE), LONGEST_PAUSE)
             yield last
         yield None
         time.sleep(LOOK_SECONDS)

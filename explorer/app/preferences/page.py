@@ -3,10 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-import panel_material_ui as pmui
-
 import strategies
-from explorer.app import widgets
 from explorer.app.components import Markup, Transport
 from explorer.app.curves import Curve, Curves
 from explorer.app.legend import Legend
@@ -31,22 +28,18 @@ class Preferences(Page[Picture | Count]):
         self._maps = MapGrid(tab, MapPlot)
         self._sweep = Transport(first=1, noun="Round", css_classes=["buttons-only"])
         self._sweep.param.watch(lambda event: self._sweep_to(event.new), "step")
-        self._rounds = pmui.IntRangeSlider(label="Queries counted", start=1, **widgets.SLIDER)
-        self._show_rounds = widgets.bind(self._rounds, lambda ends: tab.change(rounds=ends))
         self._switches = Markup(
             "weighting",
             "toolbar",
+            self._set,
             weighting=lambda value: tab.change(weighting=value, rounds=None),
             maps=lambda value: tab.change(maps=value),
         )
-        against = widgets.select(tab, "against", "Difference against", strategies.names())
         self._count, self._legend = Markup("count", "toolbar"), Legend(tab)
         self._curves, self._likeness = Curves(), Markup("likeness", "table")
         self.parts = {
             "sweep": self._sweep,
-            "rounds": widgets.group(tab, self._rounds),
             "weighting": self._switches,
-            "against": widgets.group(tab, against),
             "count": self._count,
             "preference_maps": self._maps.layout,
             "preference_legend": self._legend.markup,
@@ -58,12 +51,19 @@ class Preferences(Page[Picture | Count]):
         self._sweep.active = place.page == self.name
         if not self._sweep.active:
             return
-        budget = place["budget"]
-        first, last = place["rounds"] or (1, 1 if place["weighting"] == "first" else budget)
-        self._show_rounds(end=max(budget, 2), value=(min(first, budget), min(last, budget)))
-        self._sweep.param.update(step=first if place["rounds"] else 0, last=budget)
-        self._switches.show(place=place)
+        self._sweep.param.update(step=(place["rounds"] or [0])[0], last=place["budget"])
+        others = dict.fromkeys([*strategies.names(), *place["strategies"], place["against"]])
+        self._switches.show(place=place, rounds=_counted_rounds(place), others=list(others))
         self._maps.resize(len(shown_strategies(place)))
+
+    def _set(self, name: str, text: str) -> None:
+        first, last = _counted_rounds(self.tab.place)
+        if name == "against":
+            self.tab.change(against=text)
+        elif name == "first":
+            self.tab.change(rounds=(int(text), max(int(text), last)))
+        else:
+            self.tab.change(rounds=(min(first, int(text)), int(text)))
 
     def _sweep_to(self, first: int) -> None:
         """Slide the range of rounds along, at its present width."""
@@ -146,6 +146,10 @@ class Preferences(Page[Picture | Count]):
         self._curves.mark(picture.place["rounds"])
 
 
+def _counted_rounds(place: Place) -> tuple[int, int]:
+    return place["rounds"] or (1, 1 if place["weighting"] == "first" else place["budget"])
+
+
 def _lines(picture: Picture, name: str) -> list[Line]:
     place, lines = picture.place, []
     if "outline" not in place["hide"]:
@@ -154,7 +158,7 @@ def _lines(picture: Picture, name: str) -> list[Line]:
                 paths, palette.CLASS_LINE[label], 1.3, "solid" if label > 0 else "dashed"
             )
     if "trajectory" not in place["hide"] and place.maps == "preference" and name in picture.shades:
-        first, last = place["rounds"] or (1, 1 if place["weighting"] == "first" else None)
+        first, last = _counted_rounds(place)
         for run in picture.repetitions.queries[name][:TRAJECTORIES]:
             lines.append(Line(run[first - 1 : last], width=0.7, alpha=0.45))
     return lines

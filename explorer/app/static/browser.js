@@ -22,13 +22,14 @@ export function render({ model }) {
 
   // After the rest of the same patch has arrived.
   model.on("query", () => queueMicrotask(showQuery));
+  model.on("msg:custom", showQuery);
   model.on("live", () => (document.body.inert = false));
   model.on("theme", showTheme);
   model.on("flags", showFlags);
   systemDark.onchange = showTheme;
   addEventListener("popstate", () => {
     lastEntry = -Infinity;
-    model.send_msg({ action: "visit", value: location.search.slice(1) });
+    model.send_msg(location.search);
   });
   model.document.on_event("connection_lost", () => (root.dataset.connection = "lost"));
 

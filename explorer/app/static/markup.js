@@ -1,24 +1,52 @@
+// Changes the elements in place, so that focus, scrolling and a drag survive new HTML.
+function patch(parent, wanted) {
+  const old = [...parent.childNodes];
+  for (const extra of old.slice(wanted.childNodes.length)) extra.remove();
+  [...wanted.childNodes].forEach((fresh, i) => {
+    const node = old[i];
+    if (!node) return parent.append(fresh);
+    if (node.nodeName !== fresh.nodeName) return node.replaceWith(fresh);
+    if (node.isEqualNode(fresh)) return;
+    if (!node.attributes) return (node.nodeValue = fresh.nodeValue);
+    const { value } = fresh;
+    const changed = node.matches("select") || node.defaultValue !== fresh.defaultValue;
+    for (const name of node.getAttributeNames()) {
+      if (name !== "open" && !fresh.hasAttribute(name)) node.removeAttribute(name);
+    }
+    for (const { name, value } of fresh.attributes) {
+      if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+    }
+    patch(node, fresh);
+    const isDragged = node.matches("[type=range]:active");
+    if (node.matches("input, select") && changed && !isDragged) node.value = value;
+  });
+}
+
+async function copy(button) {
+  const text = button.dataset.copy || location.href;
+  // Browsers keep the clipboard from a page served over plain HTTP by another machine.
+  if (!navigator.clipboard) return prompt("Copy this:", text);
+  await navigator.clipboard.writeText(text);
+  button.classList.add("copied");
+  setTimeout(() => button.classList.remove("copied"), 1500);
+}
+
 export function render({ model, el }) {
+  const send = (action, value = "") => model.send_msg({ action, value });
   const show = () => {
-    // New HTML replaces the focused control, so hand the focus to its successor.
-    const focused = el.getRootNode().activeElement?.dataset;
-    el.innerHTML = model.html;
-    [...el.querySelectorAll("[data-action]")]
-      .find(({ dataset }) => dataset.action === focused?.action && dataset.value === focused?.value)
-      ?.focus({ preventScroll: true });
+    patch(el, Object.assign(document.createElement("template"), { innerHTML: model.html }).content);
+    el.querySelector("dialog:not([open])")?.showModal();
   };
-  el.onclick = async ({ target }) => {
-    const { action, value = "", copy } = target.closest("[data-action], [data-copy]")?.dataset ?? {};
-    if (action) model.send_msg({ action, value });
-    if (copy === undefined) return;
-    const text = copy || location.href;
-    // Browsers keep the clipboard from a page served over plain HTTP by another machine.
-    if (!navigator.clipboard) return prompt("Copy this:", text);
-    await navigator.clipboard.writeText(text);
-    const button = target.closest("[data-copy]");
-    button.classList.add("copied");
-    setTimeout(() => button.classList.remove("copied"), 1500);
+  el.onclick = ({ target }) => {
+    const control = target.closest("[data-action], [data-copy]");
+    if (control?.dataset.action) send(control.dataset.action, control.dataset.value);
+    else if (control) copy(control);
   };
+  const sendField = ({ name, value, dataset: { stops } }) =>
+    send("set", `${name}=${stops ? stops.split(",")[value] : value}`);
+  el.oninput = ({ target }) => target.type === "range" && sendField(target);
+  el.onchange = ({ target }) => target.type !== "range" && sendField(target);
+  el.addEventListener("close", () => send("close"), true);
   model.on("html", show);
   show();
 }

@@ -157,8 +157,7 @@ class Tab:
             self.button(name).click()
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).click()
-        self.page.get_by_role("option", name=option).first.click()
+        self.page.get_by_role("combobox", name=label).select_option(option)
 
     def text(self, selector):
         return " ".join(" ".join(self.page.locator(selector).all_inner_texts()).split())

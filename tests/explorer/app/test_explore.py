@@ -1,7 +1,5 @@
 """The Explore page in Chromium. What it draws is checked against the core and the oracle."""
 
-import re
-
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -77,13 +75,13 @@ def test_each_control_changes_what_is_drawn(tab):
     tab.visit(SMALL)
 
     def nudge(label):
-        tab.page.get_by_role("slider", name=label).press("ArrowRight")
+        tab.page.get_by_role("slider", name=label, exact=True).press("ArrowRight")
 
     for act, setting, value in [
         (tab.button("moons").click, "dataset", "moons"),
         (tab.button("mmc").click, "strategies", "eer,ueer,mmc"),
         (lambda: tab.choose("Features", "fourier"), "features", "fourier"),
-        (lambda: nudge(re.compile(r"^C\b")), "C", "1000"),
+        (lambda: nudge("C"), "C", "1000"),
         (lambda: nudge("Budget"), "budget", "30"),
         (lambda: nudge("Pool size"), "size", "50"),
         (lambda: nudge("Label noise"), "noise", "0.05"),

@@ -41,7 +41,7 @@ def test_a_plug_in_has_its_maps_and_a_broken_one_stops_no_other(tab):
     assert MARKUP in tab.text(".heading h3:visible")
 
     tab.page.mouse.move(*tab.curve_pixel(MARKUP, 10), steps=3)
-    expect(tab.page.locator(".bk-tooltip-content:visible").first).to_contain_text(MARKUP)
+    expect(tab.page.get_by_text(" after 10")).to_contain_text(MARKUP)
     tab.visit(f"{SMALL}&page=preferences&repetitions=5&strategies=broken,{MARKUP}")
     assert tab.image(1)[:, 8:].sum() > 2 * tab.image(1)[:, :8].sum()
     assert tab.page.locator("img").count() == 0

@@ -30,7 +30,7 @@ def test_weightings_and_ranges_of_rounds(tab, runs):
     tab.press("Uniform")
     assert_densities(tab, runs, weighting="uniform")
     with tab.changing():
-        tab.page.locator(".rounds").get_by_role("slider").first.press("ArrowRight")
+        tab.page.get_by_role("slider", name="First query").press("ArrowRight")
     assert_densities(tab, runs, rounds=(2, 20))
     tab.visit(f"{LINK}&rounds=1,3")
     tab.press("Forward")
@@ -43,7 +43,7 @@ def test_differences_against_random_or_any_other(tab, runs):
     for against in ("random", "umli"):
         if against != "random":
             with tab.changing():
-                tab.choose("Difference against", against)
+                tab.choose("against", against)
         expected = difference_map(runs, "entropy", Display(resolution=32, against=against))
         np.testing.assert_allclose(tab.image(), expected.difference, rtol=1e-5, atol=1e-20)
         neutral = tab.image(column="image") == 128

@@ -8,7 +8,8 @@ import numpy as np
 from strategies.arrays import Floats, Indices, lazy, squared_norms, table_blocks
 from strategies.errors import ConvergenceError
 from strategies.kernels.lanes import workspace
-from strategies.kernels.sums import sum_entropy, sum_loss, sum_room, sum_variance, variance_room
+from strategies.kernels.sums import sum_entropy, sum_loss, sum_room
+from strategies.kernels.variance import sum_variance, variance_room
 from strategies.span import Placed
 
 if TYPE_CHECKING:
@@ -97,7 +98,8 @@ class Refit:
     def pool_along(self, part: slice) -> Floats:
         """The pool's coordinates along each added point's own direction outside the span."""
         outside = self.state.span.outside(self.points[part])
-        along = outside.table[np.ix_(outside.table_rows, self.state.pool_rows)]
+        along: Floats = np.asarray(outside.table.take(outside.table_rows, axis=0))
+        along = np.asarray(along.take(self.state.pool_rows, axis=1))
         along -= outside.lean @ self.state.pool_inside.T
         along *= outside.scale[:, None]
         return along

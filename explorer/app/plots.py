@@ -173,8 +173,11 @@ class MapGrid(Generic[Plot]):
         self.plots = self._made[:count]
         most = MOST_COLUMNS + (count == 5 or count > 8)
         rows = ceil(count / most)
+        # Spare maps are hidden, since one that left the page would come back deaf to clicks.
+        for plot in self._made:
+            plot.card.visible = plot in self.plots
         self.layout.param.update(
-            objects=[plot.card for plot in self.plots],
+            objects=[plot.card for plot in self._made],
             styles={"--columns": str(ceil(count / rows))},
         )
 

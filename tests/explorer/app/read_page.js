@@ -9,7 +9,7 @@ const plainly = (value) => (value?.[Symbol.iterator] && !value.trim ? [...value]
 window.readPlots = (name) =>
   viewsOnShow(name).map(({ el, model }) => {
     const { x_range, y_range, renderers } = model;
-    const layers = renderers.map(({ name, data_source, visible }, index) => {
+    const layers = renderers.filter((r) => r.data_source).map(({ name, data_source, visible }, index) => {
       const columns = data_source.columns().map((key) => [key, plainly(data_source.get(key))]);
       return [name ?? index, { ...Object.fromEntries(columns), visible }];
     });
@@ -26,7 +26,7 @@ window.isSettled = (states) => {
   if (!states.includes(progress)) return false;
   if (progress === "failed" || page === "benchmark") return true;
   const root = page === "explore" ? "score_maps" : "preference_maps";
-  const wanted = Bokeh.documents[0].roots().find(({ name }) => name === root).children.length;
+  const wanted = Bokeh.documents[0].roots().find(({ name }) => name === root).children.filter(({ visible }) => visible).length;
   const views = viewsOnShow("map");
   const isLaidOut = ({ el, frame }) => el.clientWidth && Math.abs(el.clientWidth - frame.bbox.width) < 3;
   return views.length === wanted && views.every(isLaidOut);

@@ -13,12 +13,7 @@ from multiprocessing.connection import Connection
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 from explorer.benchmark.worker import Job, Outcome, WorkerDied, run_job
-
-_ENVIRONMENT = {
-    **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")},
-    "VECLIB_MAXIMUM_THREADS": "1",
-    "PYTHONSAFEPATH": "1",  # keeps a user's own random.py or numpy.py out of the way
-}
+from explorer.trial.workers import WORKER_ENVIRONMENT
 
 
 class LocalWorkers:
@@ -39,7 +34,7 @@ class LocalWorkers:
             with suppress(BrokenProcessPool):
                 return self._submit_to(pool, job)
         fresh = ProcessPoolExecutor(
-            1, initializer=_start_worker, initargs=(self._lifeline,), env=_ENVIRONMENT
+            1, initializer=_start_worker, initargs=(self._lifeline,), env=WORKER_ENVIRONMENT
         )
         return self._submit_to(fresh, job)
 

@@ -87,14 +87,15 @@ def _progress() -> Iterator[Progress]:
     import rich.progress
     from rich.console import Console
 
-    console, began = Console(stderr=True), time.monotonic()
+    console, began = Console(stderr=True), 0.0
     words = rich.progress.TextColumn("{task.description}", markup=False)
     columns = rich.progress.BarColumn(24), words
     bar = rich.progress.Progress(*columns, console=console, transient=True, redirect_stdout=False)
     task, due = bar.add_task(""), float(FIRST_LINE_SECONDS)
 
     def show(what: str, done: int, total: int) -> None:
-        nonlocal due
+        nonlocal began, due
+        began = began or time.monotonic()  # not before, or loading the libraries would count
         seconds, line = time.monotonic() - began, printable(f"{what}: {done:,} of {total:,}")
         bar.update(task, description=line, completed=done, total=total)
         if seconds >= due and console.is_interactive:

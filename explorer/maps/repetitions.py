@@ -16,6 +16,7 @@ from explorer.data import Generated, Source, Table
 from explorer.maps.grid import Floats
 from explorer.settings import RunSettings, UserError
 from explorer.trial import make_trial, project, run_strategy
+from explorer.trial.workers import WORKER_ENVIRONMENT
 
 # A batch is short, so that results arrive steadily and a cancelled job frees its cores soon.
 BATCH_SECONDS = 0.25
@@ -140,8 +141,7 @@ def _batches(
 @cache
 def _workers(jobs: int) -> ProcessPoolExecutor:
     # Processes, because a step on a small pool is too short for threads to share the interpreter.
-    one_thread = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
-    return ProcessPoolExecutor(jobs, timeout=IDLE_WORKER_SECONDS, env=one_thread)
+    return ProcessPoolExecutor(jobs, timeout=IDLE_WORKER_SECONDS, env=WORKER_ENVIRONMENT)
 
 
 def _run(

@@ -16,7 +16,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.command import PREFMAP
 
-PATIENCE_SECONDS = 25
+PATIENCE_SECONDS = 120
 READ_PAGE = (Path(__file__).parent / "read_page.js").read_text(encoding="utf-8")
 
 expect.set_options(timeout=1000 * PATIENCE_SECONDS)
@@ -33,7 +33,7 @@ def wait_until(condition, pause=time.sleep, seconds=PATIENCE_SECONDS):
 class Server:
     """`prefmap serve` on a free port of 127.0.0.1, or another command that prints its URL."""
 
-    def __init__(self, *flags, command=None, cwd=None):
+    def __init__(self, *flags, command=None, cwd=None, env=None):
         self._folder = tempfile.TemporaryDirectory()
         self._log = Path(self._folder.name) / "log"
         command = command or [PREFMAP, "serve", "--no-browser", "--port", "0", *flags]
@@ -41,7 +41,7 @@ class Server:
             self.process = psutil.Popen(
                 list(map(str, command)),
                 cwd=cwd or self._folder.name,
-                env={"PREFMAP_DATA": self._folder.name, **os.environ},
+                env={"PREFMAP_DATA": self._folder.name, **(env or os.environ)},
                 stdout=log,
                 stderr=subprocess.STDOUT,
             )

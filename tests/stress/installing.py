@@ -1,0 +1,90 @@
+"""Install as a stranger would: `python -m tests.stress.installing [wheel] [git]`.
+
+Each gets a new environment outside the checkout: read-only, under a path with spaces and accents,
+with no display, with workers started by spawn, and with the user's own strategies.py as the
+plug-in in the current folder. It fetches the dependencies, so it is not among the tests.
+"""
+
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.command import ROOT
+from tests.explorer.app.harness import Server, Tab, chromium
+
+PLUGIN = "import strategies\n@strategies.strategy\ndef mine(state, x):\n    return x.entropy\n"
+SPAWN = "from joblib.externals.loky.backend import context\ncontext.set_start_method('spawn')\n"
+# Root may write anywhere, unless it gives up that right.
+UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+
+
+def uv(*arguments):
+    subprocess.run([sys.executable, "-m", "uv", "--quiet", *map(str, arguments)], check=True)
+
+
+def install(origin, folder):
+    environment, package = folder / "mon énviron", f"prefmap @ git+{ROOT.as_uri()}"
+    if origin == "wheel":
+        uv("build", ROOT, "--out-dir", folder)
+        (package,) = folder.glob("*.whl")
+    uv("venv", "--python", sys.executable, environment)
+    uv("pip", "install", "--link-mode=copy", "--compile-bytecode", "-p", environment, package)
+    next(environment.glob("lib/*/site-packages")).joinpath("sitecustomize.py").write_text(SPAWN)
+    return environment
+
+
+def check(environment, home):
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "PYTHONPATH", "PREFMAP_DATA")
+    variables = {name: value for name, value in os.environ.items() if name not in hidden}
+    options = {"cwd": home, "env": variables | {"XDG_CACHE_HOME": str(home / "cache")}}
+    (home / "strategies.py").write_text(PLUGIN)
+    prefmap, panel = ([*UNPRIVILEGED, environment / "bin" / name] for name in ("prefmap", "panel"))
+    own = ["--plugin", "strategies.py"]
+
+    def run(*line):
+        return subprocess.run(line, capture_output=True, text=True, **options)
+
+    assert run(*UNPRIVILEGED, "touch", environment / "x").returncode, "it is not read-only"
+    mine = [*own, "--strategies", "mine,ueer"]
+    first = run(*prefmap, "figure", "preference", *mine, "--repetitions", "400", "-o", "é a.pdf")
+    assert (first.returncode, first.stderr.count("compiling")) == (0, 1), first.stderr
+    assert (home / "é a.pdf").read_bytes().startswith(b"%PDF")
+    second = run(*prefmap, "bench", "wine", *mine, "--trials", "2", "--jobs", "2")
+    assert (second.returncode, "compiling" in second.stderr) == (0, False), second.stderr
+    assert "mine" in second.stdout
+
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    script = environment / "share/prefmap/explore.py"
+    lines = [
+        [*prefmap, "serve", "--no-browser", "--port", 0, *own],
+        [*panel, "serve", script, "--address", "localhost", "--port", port],
+    ]
+    with chromium() as browser:
+        for line in lines:
+            with Server(command=line, **options) as server:
+                tab = Tab(browser.new_context(), server)
+                tab.press("Forward")
+                assert (len(tab.maps()), tab.faults) == (4, [])
+                listening = [c for c in server.process.net_connections() if c.status == "LISTEN"]
+                assert {c.laddr.ip for c in listening} <= {"127.0.0.1", "::1"}
+
+
+def main(origins):
+    for origin in origins:
+        with tempfile.TemporaryDirectory() as folder:
+            environment = install(origin, Path(folder))
+            (home := Path(folder, "mes données")).mkdir()
+            subprocess.run(["chmod", "-R", "a-w", environment], check=True)
+            try:
+                check(environment, home)
+            finally:
+                subprocess.run(["chmod", "-R", "u+w", environment], check=True)
+        print(f"Installed from {origin}: figure, bench, serve and panel serve work.")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or ["wheel", "git"])

@@ -77,6 +77,7 @@ def make_request(
         tell(table.note)
     if not own_tables(sources):
         view = view.with_(label=None, positive=None)
+    strategies.warm_up()  # here, so that the workers do not each compile the kernels
     return Request(view.with_(dataset=list(sources)), sources, done, animated, progress)
 
 

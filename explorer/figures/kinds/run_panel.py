@@ -108,7 +108,9 @@ class RunState:
     def _paint_numbers(self, ax: Axes, room: Room) -> None:
         grid, texts = self.scores.grid, [str(n + 1) for n in range(len(self.ahead))]
         texts = texts[: most_numbers(room)]
-        anchors = self.points[[*self.ahead, *self.trial.start]]
+        anchors = self.points[
+            list(dict.fromkeys([*self.ahead, *self.trial.start, *self.next_pick]))
+        ]
         sides = (grid.right - grid.left, grid.top - grid.bottom)
         places = (anchors - (grid.left, grid.bottom)) / sides * (room.width, room.height)
         offsets = place_labels(texts, places, 0.68 * QUERY * marks.zoom(room), room)

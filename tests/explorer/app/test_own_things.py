@@ -40,8 +40,13 @@ def test_a_plug_in_has_its_maps_and_a_broken_one_stops_no_other(tab):
     assert (np.diff(tab.image(1)) > 0).all()
     assert MARKUP in tab.text(".heading h3:visible")
 
-    tab.page.mouse.move(*tab.curve_pixel(MARKUP, 10), steps=3)
-    expect(tab.page.get_by_text(" after 10")).to_contain_text(MARKUP)
+    def tooltip():
+        tab.page.mouse.move(0, 0)
+        tab.page.mouse.move(*tab.curve_pixel(MARKUP, 3), steps=3)
+        tab.page.wait_for_timeout(200)
+        return tab.page.get_by_text(" after 3").all_inner_texts()
+
+    assert MARKUP in tab.wait_until(tooltip)[0]
     tab.visit(f"{SMALL}&page=preferences&repetitions=5&strategies=broken,{MARKUP}")
     assert tab.image(1)[:, 8:].sum() > 2 * tab.image(1)[:, :8].sum()
     assert tab.page.locator("img").count() == 0

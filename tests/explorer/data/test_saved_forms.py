@@ -85,6 +85,11 @@ def test_the_same_table_otherwise_kept(change, form):
     np.testing.assert_array_equal(table.y, CLEAN.y)
 
 
+def test_the_order_of_the_columns_does_not_change_that_of_the_rows():
+    table = read_upload("turned.csv", as_csv(FRAME.iloc[:, ::-1]))
+    np.testing.assert_array_equal(table.rows, CLEAN.rows)
+
+
 def test_formats_of_bare_numbers():
     X, y = CLEAN.X, CLEAN.y
     files = [

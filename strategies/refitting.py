@@ -73,10 +73,9 @@ class Refitting:
     rule: Rule
 
     def __call__(self, state: State, candidates: Candidates) -> Floats:
-        everyone = np.arange(len(candidates))
-        costs = self._costs(state, candidates, everyone, FINE)
+        costs = self._all_costs(state, candidates, FINE)
         if np.ptp(costs) < LEAST_SPREAD * np.abs(costs).max():
-            costs = self._costs(state, candidates, everyone, TIGHT)
+            costs = self._all_costs(state, candidates, TIGHT)
         return -costs
 
     def terms(self, state: State, candidates: Candidates) -> Terms:
@@ -119,6 +118,16 @@ class Refitting:
             alive = settle(batch)
             batch *= 2
         return first_best(-costs)
+
+    def _all_costs(self, state: State, candidates: Candidates, tolerance: float) -> Floats:
+        def work(block: Candidates) -> Floats:
+            return self._costs(state, block, np.arange(len(block)), tolerance)
+
+        if candidates.positions is not None or self.criterion.fingerprint or self.rule.fingerprint:
+            return work(candidates)
+        # A grid is shared out before it is even placed, which leaves little to the one thread.
+        parts = [candidates[part] for part in blocks(len(candidates), FITS_AT_ONCE // 2)]
+        return np.concatenate(map_in_threads(work, parts))
 
     def _costs(
         self, state: State, candidates: Candidates, which: Indices, tolerance: float

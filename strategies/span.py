@@ -42,8 +42,14 @@ class Placed:
 
     def __getitem__(self, which: Indices | slice) -> "Placed":
         if self.rows is None:
-            return Placed(self.coordinates[which], None, self.narrowed[which])
-        return Placed(self.coordinates[which], self.rows[which])
+            return Placed(_take(self.coordinates, which), None, _take(self.narrowed, which))
+        return Placed(_take(self.coordinates, which), self.rows[which])
+
+
+def _take(X: Matrix, which: Indices | slice) -> Matrix:
+    """`take` is several times faster than indexing, and releases the interpreter's lock."""
+    plain = isinstance(X, np.ndarray) and isinstance(which, np.ndarray)
+    return X.take(which, axis=0) if plain else X[which]
 
 
 @dataclass

@@ -133,14 +133,30 @@ class MapPlot:
         }
 
     def show_lines(self, lines: Sequence[Line]) -> None:
+        paths = [_corners(line.points) for line in lines]
         self._lines.data = {
-            "xs": [np.array(line.points[:, 0]) for line in lines],
-            "ys": [np.array(line.points[:, 1]) for line in lines],
+            "xs": [_for_sending(path[:, 0]) for path in paths],
+            "ys": [_for_sending(path[:, 1]) for path in paths],
             **{
                 style: [getattr(line, style) for line in lines]
                 for style in ("colour", "width", "alpha", "dash")
             },
         }
+
+
+def _corners(path: Floats) -> Floats:
+    """The path without the points at which it goes straight on."""
+    steps = np.diff(path[:, 0] + 1j * path[:, 1])
+    keep = np.ones(len(path), bool)
+    keep[1:-1] = ~(abs(np.angle(steps[1:] * steps[:-1].conj())) < 1e-6) | (
+        steps[1:] * steps[:-1] == 0
+    )
+    return path[keep]
+
+
+def _for_sending(values: Floats) -> Any:
+    """Each array is a message of its own, which a short list is not worth."""
+    return values.tolist() if len(values) < 50 else np.array(values)
 
 
 def as_bytes(shades: Floats) -> Any:

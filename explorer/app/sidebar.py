@@ -30,7 +30,7 @@ class Sidebar:
             "settings", "sidebar", self._set, strategy=self._switch, compose=self._compose
         )
         self.parts = {"data": self._data, **self._upload.parts, "settings": self._settings}
-        tab.follow(self._show)
+        tab.follow(self._show, ignoring={"step"})
 
     def _show(self, place: Place) -> None:
         tables = {"": "–"} | {name: name for name in self._tab.tables} | _real_sets()

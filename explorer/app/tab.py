@@ -1,6 +1,6 @@
 """The state of one browser tab. Nothing in it is shared with another."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -87,9 +87,15 @@ class Tab(param.Parameterized):
     def tell(self, *messages: str) -> None:
         self.notices = list(messages)
 
-    def follow(self, callback: Callable[[Place], None]) -> None:
-        """Call back with the place, now and whenever it changes."""
-        self.param.watch(lambda _: callback(self.place), "place")
+    def follow(self, callback: Callable[[Place], None], ignoring: Set[str] = frozenset()) -> None:
+        """Call back with the place, now and whenever it changes in more than what is ignored."""
+
+        def changed(event: Any) -> None:
+            differences = event.new.differences(event.old)
+            if not differences or differences - ignoring:  # a new upload may have the old name
+                callback(self.place)
+
+        self.param.watch(changed, "place")
         callback(self.place)
 
     def source(self, place: Place) -> Source:

@@ -59,7 +59,7 @@ class Upload:
         self._needs_choices = False
         self._fields = Markup("upload", "sidebar", self._choose)
         self.parts = {"chooser": FileChooser(self._receive, tab.tell), "upload": self._fields}
-        tab.follow(lambda _: self._show())
+        tab.follow(lambda _: self._show(), ignoring={"step"})
 
     def _show(self) -> None:
         dataset = self._tab.place.dataset

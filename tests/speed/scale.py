@@ -2,7 +2,8 @@
 
 import resource
 import time
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 
 import numpy as np
@@ -12,6 +13,7 @@ import strategies
 from tests.speed.loop import cpu_seconds
 from tests.speed.refits import map_problem, whole_preference_map
 
+PROBLEMS = [map_problem(seed) for seed in range(5)]
 QUERIES = [
     ("entropy", None, 10_000),
     ("umli", None, 10_000),
@@ -28,15 +30,22 @@ def wall_seconds(work):
 
 def score_maps(cores):
     with strategies.threads(cores):
-        for problem in map(map_problem, range(5)):
+        for problem in PROBLEMS:
             strategies.score("eer", *problem)
+
+
+def matrix_products(cores):
+    """Work that shares nothing, which shows what a second core is worth on this machine."""
+    with threadpool_limits(1), ThreadPoolExecutor(cores) as pool:
+        list(pool.map(lambda A: [A @ A for _ in range(20)], np.ones((2, 400, 400))))
 
 
 def gain_from_two_cores(work, repeats):
     work(2)  # starts the workers
-    times = [[wall_seconds(lambda n=n: work(n)) for n in (1, 2)] for _ in range(repeats)]
-    one, two = np.median(times, axis=0)
-    return one / two
+    runs = [partial(one, cores) for one in (work, matrix_products) for cores in (1, 2)]
+    times = np.array([list(map(wall_seconds, runs)) for _ in range(repeats)])
+    ours, best = np.median(times[:, ::2] / times[:, 1::2], axis=0)
+    return f"{ours:.2f}×, where independent matrix products gain {best:.2f}×"
 
 
 def one_query(name, cap, rows):
@@ -62,8 +71,8 @@ def main():
                 cells += [f"{size:,}", f"{1000 * seconds:,.0f} ms", f"{megabytes:.0f} MB"]
             print("|", " | ".join(cells), "|", flush=True)
     strategies.warm_up()
-    print(f"Score map on two cores: {gain_from_two_cores(score_maps, 21):.2f}×")
-    print(f"Preference map on two cores: {gain_from_two_cores(whole_preference_map, 5):.2f}×")
+    print(f"Score map on two cores: {gain_from_two_cores(score_maps, 21)}")
+    print(f"Preference map on two cores: {gain_from_two_cores(whole_preference_map, 5)}")
 
 
 if __name__ == "__main__":

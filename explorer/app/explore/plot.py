@@ -27,6 +27,7 @@ class ScorePlot(MapPlot):
     def __init__(self, x_range: Range1d, y_range: Range1d, tools: Tools) -> None:
         super().__init__(x_range, y_range)
         self.use_colours(palette.SCORE, "score")
+        self._name = ""
         self._frame_key: tuple[Any, ...] = ()
         self._pool_key: tuple[Any, ...] = ()
         self._marks = sources(*_MARK_COLUMNS)
@@ -116,7 +117,9 @@ class ScorePlot(MapPlot):
             failure=frame if isinstance(frame, str) else "",
             remark=frame.scores.remark if flat and isinstance(frame, Frame) else "",
         )
-        self.footing.show(strategy=strategy)
+        if name != self._name:
+            self._name = name
+            self.footing.show(strategy=strategy)
 
     def _show_pool(self, picture: Picture, frame: Frame | None) -> None:
         """Where there is no map, the points themselves take the colours of their scores."""

@@ -27,6 +27,8 @@ COARSE = 24
 # A coarse picture that took less than this is followed by the fine one too soon to be of use.
 COARSE_SECONDS = 0.04
 SLOW_SECONDS = 0.5
+# Work ahead waits this long, so that it does not take the cores from the browser as it paints.
+PAINT_SECONDS = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,6 +114,8 @@ class Study:
         if not picture.whole:
             yield from self._run_to(names, budget)
             yield (yield from self._picture(place, step, grid))
+        time.sleep(PAINT_SECONDS)
+        yield None
         for neighbour in (step + offset for offset in NEIGHBOURS):
             if 0 <= neighbour <= budget:
                 yield from self._picture(place, neighbour, grid)

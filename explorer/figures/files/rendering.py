@@ -20,6 +20,8 @@ MOST_PIXELS_IN_ANIMATION = 250_000_000
 FRAME_MILLISECONDS = 700
 LAST_FRAME_MILLISECONDS = 2500
 
+# Tighter packing takes several times as long, and gains little on smooth maps.
+_OPTIONS = {"png": {"pil_kwargs": {"compress_level": 4}}}
 _NO_DATE = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
@@ -27,7 +29,8 @@ def still(figure: Figure, format: str, recipe: str | None = None) -> bytes:
     metadata: dict[str, str | None] = {"Creator": f"prefmap {version('prefmap')}"}
     metadata |= _NO_DATE.get(format, {}) | ({FORMATS[format]: recipe} if recipe else {})
     file = io.BytesIO()
-    figure.savefig(file, format=format, dpi=_dpi(figure, format, MOST_PIXELS), metadata=metadata)
+    options = {"dpi": _dpi(figure, format, MOST_PIXELS), "metadata": metadata}
+    figure.savefig(file, format=format, **options, **_OPTIONS.get(format, {}))
     return file.getvalue()
 
 

@@ -31,7 +31,7 @@ def main():
         works = lambda f=format: picture.to_bytes(f), lambda f=format: bare(states, size, f)
         ours, theirs = np.median([list(map(cpu_seconds, works)) for _ in range(6)][1:], axis=0)
         print(
-            f"{format} {ours:.2f} s, bare {theirs:.2f} s: {ours / theirs:.1f}× (target {TARGET}×)"
+            f"{format} {ours:.2f} s, bare {theirs:.2f} s: {ours / theirs:.2f}× (target {TARGET}×)"
         )
 
 

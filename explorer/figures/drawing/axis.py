@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import ceil, floor, log10
 
 from matplotlib.ticker import MaxNLocator
@@ -35,13 +35,20 @@ class Axis:
 @lru_cache(1000)
 def ticks_along(axis: Axis, length: float, overhang: float, upright: bool) -> Ticks:
     """As many round values as fit. No label reaches further than `overhang` past an end."""
-    for count in range(min(max(round(length / TICK_SPACING), 3), 7), 0, -1):
+    usual = [
+        _round_values(axis, n) for n in range(min(max(round(length / TICK_SPACING), 3), 7), 0, -1)
+    ]
+    # One tick gives no scale, so a short axis may do better with every other of a finer set.
+    finer = (_round_values(axis, count) for count in range(4, 10))
+    thinned = (dict(list(ticks.items())[first::2]) for ticks in finer for first in (0, 1))
+    for ticks in chain(usual, thinned):
         spans = {}
-        for value, label in _round_values(axis, count).items():
+        for value, label in ticks.items():
             middle, half = axis.fraction(value) * length, (LINE if upright else width_of(label)) / 2
             if middle - half >= -overhang and middle + half <= length + overhang:
                 spans[value, label] = (middle - half, middle + half)
-        if all(end + LABEL_GAP <= start for (_, end), (start, _) in pairwise(spans.values())):
+        gaps = [start - end for (_, end), (start, _) in pairwise(spans.values())]
+        if gaps and min(gaps) >= LABEL_GAP:
             return dict(spans.keys())
     return dict(list(spans)[:1])
 

@@ -20,6 +20,7 @@ from tests.shared import shared
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+)")?\n((?s:.*?))^```', re.MULTILINE)
 SHORTER = {
+    "bench paper": ["--trials", "1", "--budget", "1"],
     "bench": ["--trials", "2", "--budget", "2"],
     "figure preference": ["--repetitions", "2"],
     "figure difference": ["--repetitions", "6"],
@@ -35,7 +36,7 @@ def run_line(line, command):
         with Server(*words[1:], cwd=Path.cwd()) as server:
             assert b"<title>prefmap" in build_opener(ProxyHandler({})).open(server.url).read()
         return
-    extra = SHORTER.get(words[0]) or SHORTER.get(" ".join(words[:2]), [])
+    extra = SHORTER.get(" ".join(words[:2])) or SHORTER.get(words[0], [])
     status, output, errors = command(*words, *extra)
     assert (status, bool(output)) == (0, True), f"{line}\n{errors}"
     if target:

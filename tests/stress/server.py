@@ -17,11 +17,11 @@ SETS = ("gaussians", "clusters", "tilted-u", "moons", "xor")
 CHANGES = 30
 
 
-def busy_tabs(context, server, count):
+def busy_tabs(context, server, count, changes=CHANGES):
     """Each tab has a seed of its own, and must end on the picture of its own last change."""
     rng, tabs = random.Random(0), [Tab(context, server, f"seed={seed}") for seed in range(count)]
     last = {}
-    for _ in range(CHANGES):
+    for _ in range(changes):
         for seed, tab in enumerate(tabs):
             last[seed] = {"seed": seed, "dataset": rng.choice(SETS), "step": rng.randrange(20)}
             tab.page.evaluate("query => travel(query)", urlencode(last[seed]))

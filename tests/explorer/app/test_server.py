@@ -18,7 +18,7 @@ def test_a_taken_port_is_named(command):
 
 
 def test_a_share_of_the_stress_run_and_closed_tabs_stop_their_work(context, server):
-    tabs = stress.busy_tabs(context, server, 2)
+    tabs = stress.busy_tabs(context, server, 2, changes=6)
     stress.beside_a_long_job(*tabs)
     stress.close(tabs, server)  # waits until the server is idle
     assert len(Tab(context, server).maps()) == 4

@@ -160,4 +160,4 @@ def test_a_scheduler_that_does_not_answer(command, monkeypatch):
 
 def test_a_cluster_without_dask_names_the_extra(command, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "prefmap[dask]" in command("bench", "xor", "--scheduler", "unused")[2]
+    assert "dask[distributed]" in command("bench", "xor", "--scheduler", "unused")[2]

@@ -57,18 +57,18 @@ class Page(HTMLParser):
 
 def test_the_table_is_the_papers():
     table = {
-        "easy": {"random": [0.90, 0.92], "eer": [0.91, 0.90], "ueer": [0.92, 0.91]},
+        "easy": {"random": [0.90, 0.92], "eer": [0.91, 0.90], "ueer": [0.92, 0.912]},
         "hard": {"random": [0.50, 0.60], "eer": [0.40, 0.502], "ueer": [0.60, 0.704]},
     }
     lines = [words(line) for line in brief(summary_of(table)).splitlines()]
     rows = [line for line in lines[lines.index("Set majority random eer ueer") :] if line[0] != "-"]
     assert rows[1:] == [
         "hard 0.500 0.550 0.451 0.652*",
-        "easy 0.500 0.910* 0.905* 0.915*",
+        "easy 0.500 0.910* 0.905* 0.916*",
         "Mean 0.500 0.730 0.678 0.784",
         "Average rank 2.00 3.00 1.00",
         "Win/tie/loss vs random 0/1/1 1/1/0",
-        "Win/tie/loss vs eer 2/0/0",
+        "Win/tie/loss vs eer 1/1/0",  # on easy t is 11, short of the 12.7 that two trials need
     ]
 
 

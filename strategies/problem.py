@@ -8,9 +8,7 @@ import numpy as np
 
 from strategies.arrays import (
     Floats,
-    Indices,
     Matrix,
-    lazy,
     products,
     squared_norms,
     table_blocks,
@@ -61,10 +59,6 @@ class Problem:
             if compute not in self._memory:
                 self._memory[compute] = compute(self)
             return self._memory[compute]
-
-    @lazy
-    def all_rows(self) -> Indices:
-        return np.arange(self.count)
 
     @property
     def gram(self) -> Floats | None:

@@ -30,14 +30,10 @@ def report(
     chosen = {name: view[name] for name, text in narrowing.items() if text is not None}
 
     from explorer.benchmark import read_results, summarise
-    from explorer.data import suites
+    from explorer.figures.kinds.stored import narrowed
     from explorer.report import render
 
-    results, sets = read_results(file), None
-    if "dataset" in chosen:
-        held = {suite: set(names) & set(results.datasets) for suite, names in suites().items()}
-        sets = [name for item in chosen["dataset"] for name in held.get(item.lower()) or [item]]
-    results = results.narrow(sets, chosen.get("strategies"), chosen.get("trials"))
+    results = narrowed(read_results(file), None, chosen)
     summary = summarise(results, balanced=balanced)
     text = render(summary, format, against_paper=against_paper)
     # All but the terminal's text are files, which are UTF-8 whatever the locale.

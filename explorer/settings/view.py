@@ -1,11 +1,10 @@
 """Every setting, with its default, its limits and its help. A new option is added here."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from explorer.settings.edits import COORDINATE, POINT, Edit, EditKind
-from explorer.settings.errors import UserError, unknown_name
+from explorer.settings.errors import unknown_name
 from explorer.settings.kinds import Choice, Integer, Intervals, Kind, Many, Number, Text, Width
 
 BENCHMARK_STRATEGIES = ("random", "entropy", "eer", "ueer", "mli", "umli")
@@ -177,16 +176,6 @@ class View:
             group = OPTIONS[name].group
             view = replace(view, **{group: replace(getattr(view, group), **{name: value})})
         return view
-
-    def with_valid(self, changes: Mapping[str, Any]) -> tuple["View", list[str]]:
-        """A copy with the valid changes, and a message for each of the others."""
-        view, problems = self, []
-        for name, value in changes.items():
-            try:
-                view = view.with_(**{name: value})
-            except UserError as problem:
-                problems.append(str(problem))
-        return view, problems
 
     def spell(self, *, defaults: bool = True) -> dict[str, str]:
         """The settings as text, which `with_` reads back."""

@@ -12,11 +12,10 @@ from explorer.trial.features import fit_cleaning
 
 @dataclass(frozen=True, eq=False)
 class Projection:
-    """A place in the plane for every row. It is `lossless` if the table has just two columns."""
+    """A place in the plane for every row."""
 
     points: NDArray[np.float64]
     axis_names: tuple[str, str]
-    lossless: bool
 
 
 _known: WeakKeyDictionary[Table, Projection] = WeakKeyDictionary()
@@ -40,10 +39,10 @@ def _project(table: Table) -> Projection:
         filled = fit_cleaning(X, standardise=False)(X)
         dense = filled if isinstance(filled, np.ndarray) else filled.toarray()
         names = (*(table.columns or ("x₁", "x₂")[:width]), "")
-        return Projection(np.pad(dense, [(0, 0), (0, 2 - width)]), (names[0], names[1]), width == 2)
+        return Projection(np.pad(dense, [(0, 0), (0, 2 - width)]), (names[0], names[1]))
     if table.own:
         X = fit_cleaning(X, standardise=True)(X)
     pca = PCA(2, svd_solver="arpack", random_state=0)
     points = pca.fit_transform(X)
     first, second = pca.explained_variance_ratio_
-    return Projection(points, (f"PC 1 ({first:.0%})", f"PC 2 ({second:.0%})"), lossless=False)
+    return Projection(points, (f"PC 1 ({first:.0%})", f"PC 2 ({second:.0%})"))

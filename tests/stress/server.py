@@ -25,8 +25,14 @@ def busy_tabs(context, server, count, changes=CHANGES):
         for seed, tab in enumerate(tabs):
             last[seed] = {"seed": seed, "dataset": rng.choice(SETS), "step": rng.randrange(20)}
             tab.page.evaluate("query => travel(query)", urlencode(last[seed]))
+    server.wait_until_idle()
     for seed, tab in enumerate(tabs):
-        tab.visit(urlencode(last[seed]))
+        tab.wait_until(
+            lambda tab=tab, step=last[seed]["step"]: (
+                "page" in tab.link and tab.link["step"] == str(step)
+            )
+        )
+        tab.settle()
         trial = make_trial(load(last[seed]["dataset"]), RunSettings(seed=seed))
         queried = run_strategy(trial, "eer").queried[: last[seed]["step"]]
         expected = score_map(trial, "eer", queried, Grid.around(trial.points, 128)).values
@@ -62,6 +68,9 @@ def close(tabs, server):
 def main(busy=10, closed=100):
     with Server() as server, chromium() as browser:
         context = browser.new_context()
+        tabs = [Tab(context, server, f"seed={seed}") for seed in range(5)]
+        print(f"Five tabs: {server.megabytes():.0f} MB")
+        close(tabs, server)
         tabs = busy_tabs(context, server, busy)
         print(f"{busy} tabs × {CHANGES} changes: each shows its own; {server.megabytes():.0f} MB")
         alone, beside = beside_a_long_job(*tabs[:2])

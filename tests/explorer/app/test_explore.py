@@ -6,20 +6,24 @@ from playwright.sync_api import expect
 
 from explorer.data import load
 from explorer.maps import Grid, score_map
-from explorer.settings import View
+from explorer.settings import OPTIONS, View
 from explorer.trial import follow, make_trial, run_strategy
 from tests.oracle import Oracle
 
 SMALL = "size=30&resolution=32&strategies=eer,ueer"
 
 
+def view_of(tab):
+    return View().with_(**{name: text for name, text in tab.link.items() if name in OPTIONS})
+
+
 def trial_of(tab):
-    view, _ = View().with_valid(tab.link)
+    view = view_of(tab)
     return make_trial(load(view["dataset"][0]), view.run, view["trial"])
 
 
 def assert_shows_its_link(tab):
-    view, trial = View().with_valid(tab.link)[0], trial_of(tab)
+    view, trial = view_of(tab), trial_of(tab)
     (step,), curves = view["step"] or [7], tab.curves()
     for plot, name in zip(tab.maps(), view["strategies"], strict=True):
         trace, grid = run_strategy(trial, name), Grid(*plot["extent"], view["resolution"])

@@ -32,10 +32,3 @@ def test_a_huge_value_is_refused_briefly_and_by_name(name):
     with pytest.raises(UserError, match=name) as refusal:
         View().with_(**{name: "9" * 100_000})
     assert len(str(refusal.value)) < 300
-
-
-def test_the_valid_changes_apply_around_a_bad_one():
-    view, problems = View().with_valid({"seed": "3", "C": "nan", "budgte": "4", "size": "50"})
-    assert view == View().with_(seed=3, size=50)
-    assert "C must be" in problems[0]
-    assert "Did you mean 'budget'" in problems[1]

@@ -12,6 +12,7 @@ from explorer.maps import Grid, score_map
 from explorer.settings import RunSettings
 from explorer.trial import make_trial, run_strategy
 from tests.explorer.app.harness import Server, Tab, chromium
+from tests.speed.clicks import timed
 
 SETS = ("gaussians", "clusters", "tilted-u", "moons", "xor")
 CHANGES = 30
@@ -27,11 +28,8 @@ def busy_tabs(context, server, count, changes=CHANGES):
             tab.page.evaluate("query => travel(query)", urlencode(last[seed]))
     server.wait_until_idle()
     for seed, tab in enumerate(tabs):
-        tab.wait_until(
-            lambda tab=tab, step=last[seed]["step"]: (
-                "page" in tab.link and tab.link["step"] == str(step)
-            )
-        )
+        wanted = {"page": "explore", "step": str(last[seed]["step"])}.items()
+        tab.wait_until(lambda tab=tab, wanted=wanted: wanted <= tab.link.items())
         tab.settle()
         trial = make_trial(load(last[seed]["dataset"]), RunSettings(seed=seed))
         queried = run_strategy(trial, "eer").queried[: last[seed]["step"]]
@@ -42,12 +40,10 @@ def busy_tabs(context, server, count, changes=CHANGES):
 
 
 def beside_a_long_job(worker, other):
-    """The seconds that a step takes in one tab, alone and while another computes."""
+    """The seconds from click to paint in one tab, alone and while another computes."""
 
     def step():
-        began = time.perf_counter()
-        other.press("Forward")
-        return time.perf_counter() - began
+        return timed(other.page, other.button("Forward")) / 1000
 
     other.visit("step=0")
     alone = np.median([step() for _ in range(5)])

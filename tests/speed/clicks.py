@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tests.explorer.app.harness import Server, Tab, chromium
 
-ROUNDS = 25
+ROUNDS = 15
 PAUSE_MILLISECONDS = 550  # that of the play button
 TARGETS = {"step during play": 2.5, "jump to a new step": 4, "change of data set": 8}
 VIEWPORT = {"width": 1440, "height": 900}

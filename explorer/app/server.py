@@ -7,6 +7,8 @@ import webbrowser
 from collections.abc import Callable
 
 from panel.io.server import get_server
+from tornado.iostream import StreamClosedError
+from tornado.websocket import WebSocketClosedError
 
 from explorer.app.shell import TITLE, create_app
 from explorer.app.tab import Launch
@@ -27,7 +29,9 @@ def serve(
     host = "localhost" if address in EVERYWHERE else f"[{address}]" if ":" in address else address
     # Other machines reach a server that listens everywhere by names that it cannot know.
     origins = ["*"] if address in EVERYWHERE or ":" in address else [address, "localhost"]
-    logging.basicConfig(format="%(message)s")
+    terminal = logging.StreamHandler()
+    terminal.addFilter(_is_news)
+    logging.basicConfig(format="%(message)s", handlers=[terminal])
     server = get_server(
         lambda: create_app(launch),
         port=port,
@@ -45,6 +49,12 @@ def serve(
         server.io_loop.run_in_executor(None, webbrowser.open, url)
     server.io_loop.start()
     server.stop()
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """A tab may close while a picture is on its way. That is no fault."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not isinstance(error, WebSocketClosedError | StreamClosedError)
 
 
 def usable_port(address: str, port: int | None) -> int:

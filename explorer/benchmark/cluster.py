@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 
-from explorer.benchmark.worker import Job, Outcome, WorkerDied, run_job
+from explorer.benchmark.worker import Job, Outcome, run_job
 from explorer.settings import UserError
 from explorer.settings.errors import quote
+from explorer.trial.workers import WorkerDied
 
 CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 1

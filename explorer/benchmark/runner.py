@@ -19,7 +19,8 @@ from explorer.benchmark.plan import Plan
 from explorer.benchmark.progress import Progress, Tally
 from explorer.benchmark.recorder import Recorder
 from explorer.benchmark.results import Cell, Key
-from explorer.benchmark.worker import Job, Outcome, WorkerDied, pack
+from explorer.benchmark.worker import Job, Outcome, pack
+from explorer.trial.workers import WorkerDied
 
 REPORT_SECONDS = 0.25
 # A first death may be someone else's doing. A second is put down to the cell.

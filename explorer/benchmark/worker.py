@@ -20,12 +20,7 @@ from explorer.trial import make_trial, run_strategy
 MOST_HELD_BYTES = 250_000_000
 LONGEST_ERROR = 500
 
-
 Outcome = Cell | str | None
-
-
-class WorkerDied(Exception):
-    """The process that had a job is gone."""
 
 
 @dataclass(frozen=True)

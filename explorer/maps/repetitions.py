@@ -9,20 +9,18 @@ from functools import cache
 
 import numpy as np
 from joblib import cpu_count
-from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 import strategies
 from explorer.data import Generated, Source, Table
 from explorer.maps.grid import Floats
 from explorer.settings import RunSettings, UserError
 from explorer.trial import make_trial, project, run_strategy
-from explorer.trial.workers import WORKER_ENVIRONMENT
+from explorer.trial.workers import WorkerDied, Workers
 
 # A batch is short, so that results arrive steadily and a cancelled job frees its cores soon.
 BATCH_SECONDS = 0.25
 # Work that takes less than this is not worth starting processes for.
 WORKER_START_SECONDS = 2.0
-IDLE_WORKER_SECONDS = 60
 OUTLINE_SAMPLE = 4000
 
 
@@ -130,8 +128,7 @@ def _batches(
             seconds_each = batch.seconds / batch.count
             size = max(1, min(4 * size, int(BATCH_SECONDS / seconds_each)))
             yield batch
-    except BrokenProcessPool:
-        _workers.cache_clear()
+    except WorkerDied:
         raise UserError("A worker process died, perhaps for lack of memory. Try again.") from None
     finally:
         for future in pending:
@@ -139,9 +136,9 @@ def _batches(
 
 
 @cache
-def _workers(jobs: int) -> ProcessPoolExecutor:
+def _workers(jobs: int) -> Workers:
     # Processes, because a step on a small pool is too short for threads to share the interpreter.
-    return ProcessPoolExecutor(jobs, timeout=IDLE_WORKER_SECONDS, env=WORKER_ENVIRONMENT)
+    return Workers(jobs)
 
 
 def _run(

@@ -1,8 +1,8 @@
 """Install as a stranger would: `python -m tests.stress.installing [wheel] [git]`.
 
 Each gets a new environment outside the checkout: read-only, under a path with spaces and accents,
-with no display, with workers started by spawn, and with the user's own strategies.py as the
-plug-in in the current folder. It fetches the dependencies, so it is not among the tests.
+with no display, and with the user's own strategies.py as the plug-in in the current folder.
+It fetches the dependencies, so it is not among the tests.
 """
 
 import os
@@ -16,7 +16,6 @@ from tests.command import ROOT
 from tests.explorer.app.harness import Server, Tab, chromium
 
 PLUGIN = "import strategies\n@strategies.strategy\ndef mine(state, x):\n    return x.entropy\n"
-SPAWN = "from joblib.externals.loky.backend import context\ncontext.set_start_method('spawn')\n"
 # Root may write anywhere, unless it gives up that right.
 UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
 
@@ -32,7 +31,6 @@ def install(origin, folder):
         (package,) = folder.glob("*.whl")
     uv("venv", "--python", sys.executable, environment)
     uv("pip", "install", "--link-mode=copy", "--compile-bytecode", "-p", environment, package)
-    next(environment.glob("lib/*/site-packages")).joinpath("sitecustomize.py").write_text(SPAWN)
     return environment
 
 

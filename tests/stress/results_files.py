@@ -18,13 +18,8 @@ from pathlib import Path
 import psutil
 
 from tests.command import prefmap
-from tests.explorer.benchmark.running import (
-    bench_started,
-    is_gone,
-    outcomes,
-    stored_rows,
-    wait_until,
-)
+from tests.explorer.benchmark.running import bench_started, outcomes, stored_rows
+from tests.processes import is_gone, wait_until
 
 KILLS = ("parent", "all", "commit", "interrupt", "worker", "start")
 
@@ -114,7 +109,7 @@ def _kill(kind, run, family, path):
             pass
     if kind == "worker":
         before = len(stored_rows(path))
-        next(child for child in family if "LokyProcess" in " ".join(child.cmdline())).kill()
+        family[0].kill()
         _wait_for_more_cells(path, than=before + 4)  # the run goes on
     for victim in victims:
         with suppress(psutil.NoSuchProcess):

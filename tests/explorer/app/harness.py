@@ -15,19 +15,12 @@ import psutil
 from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.command import PREFMAP
+from tests.processes import wait_until
 
 PATIENCE_SECONDS = 120
 READ_PAGE = (Path(__file__).parent / "read_page.js").read_text(encoding="utf-8")
 
 expect.set_options(timeout=1000 * PATIENCE_SECONDS)
-
-
-def wait_until(condition, pause=time.sleep, seconds=PATIENCE_SECONDS):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "Waited in vain."
-        pause(0.05)
-    return result
 
 
 class Server:
@@ -129,7 +122,10 @@ class Tab:
         return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query))
 
     def wait_until(self, condition):
-        return wait_until(condition, lambda seconds: self.page.wait_for_timeout(1000 * seconds))
+        def pause(seconds):
+            self.page.wait_for_timeout(1000 * seconds)
+
+        return wait_until(condition, PATIENCE_SECONDS, pause)
 
     def settle(self, progress=("ready", "failed")):
         """Wait until the picture is whole, and every map on the page has been laid out."""

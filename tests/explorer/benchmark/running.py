@@ -1,13 +1,10 @@
 """Starting, watching and stopping real benchmark runs."""
 
 import sqlite3
-import subprocess
-import time
-from contextlib import closing, contextmanager, suppress
-
-import psutil
+from contextlib import closing
 
 from tests.command import PREFMAP
+from tests.processes import started
 
 # `gated` behaves like `entropy`, but while a file named hold exists it waits, and signs in with
 # its process id. That stops a run at a known point.
@@ -28,35 +25,6 @@ def gated(state, candidates):
 
 def waiting_workers(folder):
     return [int(file.stem) for file in folder.glob("*.waiting")]
-
-
-def wait_until(condition, seconds=300):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
-    return result
-
-
-def is_gone(process):
-    try:
-        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
-@contextmanager
-def started(*command, **options):
-    """A process that is gone afterwards, with all that it started."""
-    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
-    with psutil.Popen(list(map(str, command)), encoding="utf-8", **options) as process:
-        try:
-            yield process
-        finally:
-            with suppress(psutil.NoSuchProcess):
-                for member in [process, *process.children(recursive=True)]:
-                    with suppress(psutil.NoSuchProcess):
-                        member.kill()
 
 
 def bench_started(*args, **options):

@@ -15,13 +15,11 @@ from tests.command import SCRIPTS, prefmap
 from tests.explorer.benchmark.running import (
     GATED_PLUGIN,
     bench_started,
-    is_gone,
     outcomes,
-    started,
     stored_rows,
-    wait_until,
     waiting_workers,
 )
+from tests.processes import is_gone, started, wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 
@@ -65,6 +63,7 @@ def test_a_stopped_run_leaves_no_worker_and_resumes(folder, undisturbed, how):
         assert run.returncode == 130
         assert errors.endswith("The same command resumes.\nprefmap: Interrupted.\n")
     assert "Traceback" not in errors
+    assert "Warning" not in errors
 
     (folder / "hold").unlink()
     again = prefmap("bench", *ARGS, "--jobs", 1, cwd=folder)

@@ -11,7 +11,8 @@ from explorer.benchmark import Key, make_plan, progress, read_results, run_plan,
 from explorer.data import Generated, load_named
 from explorer.settings import RunSettings, UserError
 from explorer.trial import make_trial
-from tests.explorer.benchmark.running import is_gone, outcomes, stored_rows, wait_until
+from tests.explorer.benchmark.running import outcomes, stored_rows
+from tests.processes import is_gone, wait_until
 
 SETTINGS = RunSettings(budget=6, candidates=30)
 NAMES = ["random", "entropy", "ueer"]
@@ -73,8 +74,7 @@ def test_closing_the_run_stops_a_cell_that_never_ends(tmp_path):
     with closing(run_plan(plan, path, jobs=1)) as states:
         next(state for state in states if state.done == 1)
         assert list(read_results(path).cells) == [Key("xor", "random", 0)]
-        new = set(psutil.Process().children()) - others
-        (busy,) = [child for child in new if "LokyProcess" in " ".join(child.cmdline())]
+        (busy,) = set(psutil.Process().children()) - others
     wait_until(lambda: is_gone(busy))
     assert not read_results(path).failures
 

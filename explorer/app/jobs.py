@@ -16,6 +16,7 @@ from strategies import StrategyError
 Result = TypeVar("Result")
 
 _log = logging.getLogger(__name__)
+_END = object()
 
 
 class Job:
@@ -27,60 +28,57 @@ class Job:
 
     def __init__(self, on_error: Callable[[str], None]) -> None:
         self._on_error = on_error
-        self._document = pn.state.curdoc
-        self._task: asyncio.Task[None] | None = None
+        self._session = pn.state.curdoc.session_context
+        self._cancelled = Event()
         # With two, a cancelled step that takes long to return does not hold up its successor.
         self._threads = ThreadPoolExecutor(2, "prefmap")
         pn.state.on_session_destroyed(self._close)
 
     def start(self, work: Iterator[Result | None], draw: Callable[[Result], None]) -> None:
         self.cancel()
-        self._task = asyncio.create_task(self._pump(work, draw))
+        self._cancelled = Event()
+        # Bokeh may run the caller in a thread of its own, where there is no event loop.
+        server_loop = self._session.server_context.application_context.io_loop
+        loop = getattr(server_loop, "asyncio_loop", server_loop)  # Tornado's wraps asyncio's
+        asyncio.run_coroutine_threadsafe(self._pump(work, draw, self._cancelled), loop)
 
     def cancel(self) -> None:
-        if self._task is not None:
-            self._task.cancel()
-        self._task = None
+        self._cancelled.set()
 
     def _close(self, _context: object) -> None:
         self.cancel()
         self._threads.shutdown(wait=False, cancel_futures=True)
 
-    async def _pump(self, work: Iterator[Any], draw: Callable[[Any], None]) -> None:
-        loop, stopped = asyncio.get_running_loop(), Event()
+    async def _pump(
+        self, work: Iterator[Any], draw: Callable[[Any], None], cancelled: Event
+    ) -> None:
+        loop = asyncio.get_running_loop()
 
         def next_result() -> Any:
-            for result in work:
-                if result is not None or stopped.is_set() or not loop.is_running():
-                    return result
-            return None
+            result = None
+            while result is None and not cancelled.is_set() and loop.is_running():
+                result = next(work, _END)
+            return result
 
         try:
-            while (result := await loop.run_in_executor(self._threads, next_result)) is not None:
-                await self._on_page(draw, result)
+            while not cancelled.is_set():
+                result = await loop.run_in_executor(self._threads, next_result)
+                if result is None or result is _END:
+                    return
+                await self._on_page(draw, result, cancelled)
         except Exception as error:
-            await self._on_page(self._on_error, message_for(error))
-        finally:
-            stopped.set()
+            await self._on_page(self._on_error, message_for(error), cancelled)
 
-    def _on_page(self, show: Callable[[Any], None], result: Any) -> "asyncio.Future[None]":
+    async def _on_page(self, show: Callable[[Any], None], result: Any, cancelled: Event) -> None:
         """Show a result under the document's lock, unless the job is cancelled before then."""
-        shown = asyncio.get_running_loop().create_future()
 
-        def deliver() -> None:
-            if shown.cancelled():
-                return
-            try:
-                with set_curdoc(self._document), pn.io.hold():
+        async def deliver(document: Any) -> None:
+            if not cancelled.is_set():
+                with set_curdoc(document), pn.io.hold():
                     show(result)
-            except Exception as error:
-                if not shown.done():
-                    shown.set_exception(error)
-            if not shown.done():  # drawing may itself have started newer work
-                shown.set_result(None)
 
-        self._document.add_next_tick_callback(deliver)
-        return shown
+        if not cancelled.is_set():
+            await self._session.with_locked_document(deliver)
 
 
 def message_for(error: Exception) -> str:

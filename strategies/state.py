@@ -100,15 +100,22 @@ class State:
         like_rows = dense if self.problem.used is None else sparse.csr_array
         return Candidates(self, None, like_rows(points))
 
-    def refits(self, candidates: "Candidates", label: int) -> Iterator[Refit]:
+    def refits(
+        self, candidates: "Candidates", label: int, tolerance: float = FINE
+    ) -> Iterator[Refit]:
         """The models refitted with each candidate given `label`, a block at a time."""
         for part in table_blocks(len(candidates), self.problem.count):
             block = candidates.placed[part]
-            yield Refit(self, block, np.full(len(block.coordinates), float(label)), FINE)
+            yield Refit(self, block, np.full(len(block.coordinates), float(label)), tolerance)
 
-    def judge(self, criterion: Callable[[Refit], Floats], candidates: "Candidates") -> Floats:
+    def judge(
+        self,
+        criterion: Callable[[Refit], Floats],
+        candidates: "Candidates",
+        tolerance: float = FINE,
+    ) -> Floats:
         """V(x, y): the criterion of each refitted model, in rows for y = +1 and y = −1."""
-        rows = [[criterion(refit) for refit in self.refits(candidates, y)] for y in LABELS]
+        rows = [list(map(criterion, self.refits(candidates, y, tolerance))) for y in LABELS]
         return np.array([np.concatenate(row) for row in rows])
 
     @lazy

@@ -10,6 +10,7 @@ from strategies.problem import Problem
 from strategies.refit import Refit
 from strategies.registry import strategy
 from strategies.scoring import Terms, first_best
+from strategies.solver import TIGHT
 from strategies.state import Candidates, State
 
 NOISE = 0.01  # τ
@@ -38,7 +39,8 @@ def _best_beta(state: State, field: "_Field") -> float:
     picks = [first_best(entropy**beta * density ** (1 - beta)) for beta in BETAS]
     positions, nominee_of_beta = np.unique(picks, return_inverse=True)
     nominees = pool[positions]
-    errors = (nominees.P * state.judge(_pool_error, nominees)).sum(axis=0)
+    # The least difference between two nominees changes β, and with it every score.
+    errors = (nominees.P * state.judge(_pool_error, nominees, TIGHT)).sum(axis=0)
     return float(BETAS[first_best(-errors[nominee_of_beta])])
 
 

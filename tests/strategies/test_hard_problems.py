@@ -24,7 +24,12 @@ def test_fivr_keeps_its_digits_when_the_pool_lies_along_a_candidate(seed):
     assert numerics.verdict(seed) in RIGHT
 
 
-@pytest.mark.parametrize("name", ["entropy", "mmc", "fivr", *PAIRS])
+@pytest.mark.parametrize("seed", [*range(24), 107, 234, 454])
+def test_aal_on_hard_problems_and_where_nominees_all_but_tie(seed):
+    assert numerics.verdict(seed, "aal") in RIGHT
+
+
+@pytest.mark.parametrize("name", [*numerics.NAMES, "aal"])
 def test_the_referee_agrees_with_scikit_learn_on_an_easy_problem(name):
     given = problem("plane", pool=4)
     exact = referee.scores(name, *given, 100.0, lambda X, y: np.zeros(3))

@@ -42,8 +42,9 @@ def problem(seed):
     return str(rng.choice(NAMES)), given
 
 
-def verdict(seed):
-    name, (X, y, pool, candidates, C) = problem(seed)
+def verdict(seed, name=None):
+    drawn, (X, y, pool, candidates, C) = problem(seed)
+    name = name or drawn
     try:
         ours = strategies.score(name, X, y, pool, candidates, C)
     except strategies.ConvergenceError:
@@ -65,8 +66,7 @@ def verdict(seed):
         except strategies.ConvergenceError:
             return np.zeros(X.shape[1] + 1)
 
-    points = pool if candidates is None else candidates
-    exact = referee.scores(name, X, y, pool, points, C, first_guess)
+    exact = referee.scores(name, X, y, pool, candidates, C, first_guess)
     if error(exact) <= 1:
         return MORE_EXACT
     off = np.abs(ours - exact).max() / np.abs(exact).max()

@@ -8,9 +8,11 @@ from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
 
 import numpy as np
 
+from strategies.scoring import TIE
 from tests.oracle import PAIRS, RULES, extended
 
 DIGITS = Context(prec=80, Emin=MIN_EMIN, Emax=MAX_EMAX)
+TAU = Decimal("0.01")
 exactly = np.vectorize(lambda value: Decimal(float(value)), otypes=[object])
 
 
@@ -71,8 +73,9 @@ def _objective(rows, C, w):
 
 
 def scores(name, X, y, pool, candidates, C, first_guess):
-    """For `entropy`, `mmc`, `fivr` or a refitting strategy. `first_guess(X, y)` gives weights."""
+    """For any strategy but `random`. `first_guess(X, y)` gives weights."""
     with localcontext(DIGITS):
+        on_pool, candidates = candidates is None, pool if candidates is None else candidates
         L, U, points = (exactly(extended(part)) for part in (X, pool, candidates))
         rows, C = L * exactly(y)[:, None], Decimal(C)
         squares = (points * points).sum(axis=1)
@@ -90,14 +93,48 @@ def scores(name, X, y, pool, candidates, C, first_guess):
             covered = (points @ U.T) ** 2 @ shares + squares / C
             return (-C * (trace - C * v * covered / (1 + C * v * squares))).astype(float)
 
+        def table(criterion, given):
+            V = np.empty((2, len(given)), object)
+            for (side, i), _ in np.ndenumerate(V):
+                label = 1 - 2 * side
+                more = np.vstack([rows, label * exactly(np.append(given[i], 1))])
+                guess = first_guess(np.vstack([X, given[i]]), np.append(y, label))
+                V[side, i] = _judge(criterion, more, U, C, fit(more, C, guess, reach))
+            return V
+
+        if name == "aal":
+            errors = (np.array([sigmoid(U @ w), sigmoid(-U @ w)]) * table("error", pool)).sum(0)
+            return _adaptive(L, U, None if on_pool else points, w, errors).astype(float)
         criterion, rule = PAIRS.get(name, name).split(":")
-        V = np.empty(P.shape, object)
-        for (side, i), _ in np.ndenumerate(V):
-            label = 1 - 2 * side
-            more = np.vstack([rows, label * points[i]])
-            guess = first_guess(np.vstack([X, candidates[i]]), np.append(y, label))
-            V[side, i] = _judge(criterion, more, U, C, fit(more, C, guess, reach))
-        return (-RULES[rule](P, V)).astype(float)
+        return (-RULES[rule](P, table(criterion, candidates))).astype(float)
+
+
+def _adaptive(L, U, points, w, expected_errors):
+    scale = np.vstack([L, U]).var(axis=0).sum() or Decimal(1)
+
+    def kernel(A, B):
+        return np.vectorize(_odds, otypes=[object])(((A[:, None] - B) ** 2).sum(axis=2) / scale)
+
+    def density(x, given):
+        k, noise = kernel(given, x[None]), np.diag([TAU] * len(given))
+        share = (k * solve(kernel(given, given) + noise, k)).sum() / (1 + TAU)
+        return (share if share < 1e-40 else -(1 - share).ln()) / 2
+
+    def mixed(rows, densities, beta):
+        return _entropy(rows @ w) ** beta * (densities ** (1 - beta) if beta < 1 else 1)
+
+    of_pool = np.array([density(u, np.delete(U, i, axis=0)) for i, u in enumerate(U)])
+    betas = [Decimal(tenths) / 10 for tenths in range(1, 11)]
+    nominees = [_first_best(mixed(U, of_pool, beta)) for beta in betas]
+    beta = betas[_first_best(-expected_errors[nominees])]
+    if points is None:
+        return mixed(U, of_pool, beta)
+    return mixed(points, np.array([density(x, U) for x in points]), beta)
+
+
+def _first_best(values):
+    best = values.max()
+    return next(i for i, value in enumerate(values) if value >= best - Decimal(TIE) * abs(best))
 
 
 def _entropy(margins):
@@ -108,6 +145,8 @@ def _judge(criterion, rows, U, C, w):
     if criterion == "variance":
         g = U.T * (sigmoid(U @ w) * sigmoid(-U @ w))
         return (g * over_hessian(rows, sigmoid(rows @ w) * sigmoid(-rows @ w), C, g)).sum()
+    if criterion == "error":
+        return sigmoid(-np.abs(U @ w)).sum()
     if criterion == "objective":
         return _objective(rows, C, w)
     labeled = loss(rows @ w).sum() if criterion != "entropy" else 0

@@ -1,9 +1,9 @@
 """Which part of a results file can be compared fairly, and what to say about the rest."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 
 from explorer.benchmark.results import Key, Results
+from explorer.settings.wording import counted, listed
 
 MOST_NAMES = 8
 
@@ -40,25 +40,15 @@ def comparable(results: Results) -> tuple[tuple[str, ...], dict[str, list[int]],
     ]:
         notes.append(
             "Only trials that all compared strategies have finished are reported. "
-            f"There are more for {listed(uneven)}: choose among them with --strategies."
+            f"There are more for {listed(uneven, MOST_NAMES)}: choose among them with --strategies."
         )
     if waiting := [name for name in results.strategies if name not in begun | broken]:
-        notes.append(f"Left out, with no finished trial: {listed(waiting)}.")
+        notes.append(f"Left out, with no finished trial: {listed(waiting, MOST_NAMES)}.")
     if missing := [dataset for dataset in shared if dataset not in trials]:
-        notes.append(f"Left out, with no trial that all have finished: {listed(missing)}.")
+        notes.append(
+            f"Left out, with no trial that all have finished: {listed(missing, MOST_NAMES)}."
+        )
     return compared, trials, tuple(filter(None, notes))
-
-
-def listed(names: Iterable[str], most: int | None = MOST_NAMES) -> str:
-    """Names in a sentence: "a, b and c"."""
-    *others, last = names
-    if most and len(others) > most:
-        others, last = others[:most], f"{len(others) + 1 - most} more"
-    return f"{', '.join(others)} and {last}" if others else last
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + "s" * (number != 1)
 
 
 def _failure_note(results: Results, strategy: str, left_out: bool) -> str:

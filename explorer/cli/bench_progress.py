@@ -1,4 +1,4 @@
-"""A benchmark's progress: a bar on a terminal, and a line now and then in a log file."""
+"""What a benchmark says of its progress."""
 
 import shlex
 from collections.abc import Iterator
@@ -6,14 +6,10 @@ from datetime import timedelta
 from pathlib import Path
 
 import click
-import rich.progress
-from rich.console import Console
 
 from explorer.benchmark import Progress
 from explorer.cli.flags import note
-
-FIRST_LINE_SECONDS = 2
-LONGEST_SILENCE_SECONDS = 60
+from explorer.cli.progress import progress_display
 
 
 def show_progress(run: Iterator[Progress], path: Path) -> Progress:
@@ -25,25 +21,14 @@ def show_progress(run: Iterator[Progress], path: Path) -> Progress:
     if state.resumed:
         note(f"{state.resumed:,} of {state.total:,} cells are already there.")
 
-    console = Console(stderr=True)
-    columns = rich.progress.BarColumn(24), rich.progress.TextColumn("{task.description}")
-    bar = rich.progress.Progress(*columns, console=console, transient=True, redirect_stdout=False)
-    task = bar.add_task(_describe(state), total=state.total, completed=state.done)
-    next_line = float(FIRST_LINE_SECONDS)
     try:
-        if console.is_interactive:
-            bar.start()
-        for state in run:
-            bar.update(task, completed=state.done + state.failed, description=_describe(state))
-            if not console.is_interactive and state.seconds >= next_line:
-                note(_describe(state))
-                next_line = state.seconds + min(state.seconds, LONGEST_SILENCE_SECONDS)
+        with progress_display() as show:
+            show(_describe(state), state.done, state.total)
+            for state in run:
+                show(_describe(state), state.done + state.failed, state.total)
     except KeyboardInterrupt:
-        bar.live.stop()
         note("The finished cells are stored. The same command resumes.")
         raise click.Abort from None
-    finally:
-        bar.live.stop()
     note(_describe(state))
     return state
 

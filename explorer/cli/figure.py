@@ -1,8 +1,6 @@
 """`prefmap figure`: export a figure, or remake one from its recipe."""
 
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +8,11 @@ import click
 
 from explorer import figures
 from explorer.cli.flags import load_plugins, note, plugin_flag, setting_flags, with_flags
+from explorer.cli.progress import progress_display
 from explorer.figures.files import destination
 from explorer.figures.files.formats import format_of
-from explorer.figures.kinds.content import Progress
 from explorer.settings import OPTIONS, UserError, View
-from explorer.settings.errors import printable, quote
-
-FIRST_LINE_SECONDS = 2
-LONGEST_SILENCE_SECONDS = 30
+from explorer.settings.errors import quote
 
 _KINDS = "\n".join(f"{name:12}{kind.about}" for name, kind in figures.KINDS.items())
 _HELP = f"Export a figure for a paper, and print a caption for it. KIND is one of:\n\n\b\n{_KINDS}"
@@ -59,7 +54,11 @@ def figure(
         strategies.get(flags["against"])
 
     given = {name: value for name, value in flags.items() if value is not None}
-    with _progress() as progress:
+    with progress_display() as show:
+
+        def progress(what: str, done: int, total: int) -> None:
+            show(f"{what}: {done:,} of {total:,}", done, total)
+
         options: dict[str, Any] = {"progress": progress, "tell": note}
         options["animated"] = format_of(out) == "gif"
         if old is None:
@@ -79,32 +78,3 @@ def figure(
     click.echo(picture.caption)
     if failed:
         raise UserError(f"{quote(out)} was drawn without {failed}.")
-
-
-@contextmanager
-def _progress() -> Iterator[Progress]:
-    """A bar on a terminal, and a line now and then in a log file. Quick work shows neither."""
-    import rich.progress
-    from rich.console import Console
-
-    console, began = Console(stderr=True), 0.0
-    words = rich.progress.TextColumn("{task.description}", markup=False)
-    columns = rich.progress.BarColumn(24), words
-    bar = rich.progress.Progress(*columns, console=console, transient=True, redirect_stdout=False)
-    task, due = bar.add_task(""), float(FIRST_LINE_SECONDS)
-
-    def show(what: str, done: int, total: int) -> None:
-        nonlocal began, due
-        began = began or time.monotonic()  # not before, or loading the libraries would count
-        seconds, line = time.monotonic() - began, printable(f"{what}: {done:,} of {total:,}")
-        bar.update(task, description=line, completed=done, total=total)
-        if seconds >= due and console.is_interactive:
-            bar.start()
-        elif seconds >= due:
-            note(line)
-            due = seconds + min(seconds, LONGEST_SILENCE_SECONDS)
-
-    try:
-        yield show
-    finally:
-        bar.live.stop()

@@ -29,11 +29,6 @@ class Section:
     grid: Grid | None = None
 
 
-def printable(text: str) -> str:
-    """Text on one line, without the control characters that a file's name may hold."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
-
-
 def p_value(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 

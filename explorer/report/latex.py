@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from explorer.report.document import Bold, Grid, Row, Section, printable
+from explorer.report.document import Bold, Grid, Row, Section
+from explorer.settings.errors import printable
 
 _PREAMBLE = r"""\documentclass[a4paper]{article}
 \usepackage[T1]{fontenc}

@@ -11,10 +11,11 @@ from explorer.benchmark import (
     SetSummary,
     Summary,
 )
-from explorer.benchmark.coverage import counted, listed
+from explorer.benchmark.coverage import MOST_NAMES
 from explorer.report.document import Bold, Grid, Row, Section, p_value
 from explorer.report.verdict import verdict
 from explorer.settings import OPTIONS, spell
+from explorer.settings.wording import counted, listed
 
 
 def scope(summary: Summary) -> str:
@@ -78,10 +79,10 @@ def _caveats(summary: Summary) -> list[str]:
         return []
     caveats = []
     if single := [one.name for one in summary.sets if one.trials == 1]:
-        where = f" on {listed(single)}" if len(single) < len(summary.sets) else ""
+        where = f" on {listed(single, MOST_NAMES)}" if len(single) < len(summary.sets) else ""
         caveats.append(f"A single trial allows no test, so no win, tie or loss is counted{where}.")
     if identical := [one.name for one in summary.sets if one.identical]:
-        caveats.append(f"All strategies have identical results on {listed(identical)}.")
+        caveats.append(f"All strategies have identical results on {listed(identical, MOST_NAMES)}.")
     return caveats
 
 
@@ -99,7 +100,7 @@ def ranks_section(summary: Summary) -> Section:
     def beaten_by(name: str) -> str:
         peers = {peer for group in ranking.groups if name in group for peer in group}
         behind = [s for s, r in ranking.ranks.items() if r > ranking.ranks[name] and s not in peers]
-        return f"{name} ranks ahead of {listed(behind, most=None)}." if behind else ""
+        return f"{name} ranks ahead of {listed(behind)}." if behind else ""
 
     leads = " ".join(filter(None, map(beaten_by, ranking.ranks)))
     paragraphs = [

@@ -1,15 +1,8 @@
 """A report as CSV: one row for each set and strategy."""
 
-import csv
-import io
-import re
-
 from explorer.benchmark import BASELINE, SetSummary, Summary
-from explorer.report.document import printable
+from explorer.figures.files.spreadsheet import csv_text
 from explorer.report.paper import Published
-
-# Where a spreadsheet would see a formula begin. In some languages it splits cells at semicolons.
-_FORMULA_START = re.compile(r'(^|;)(?=[\s"]*[-=+@])')
 
 
 def as_csv(summary: Summary, published: Published | None) -> str:
@@ -17,11 +10,7 @@ def as_csv(summary: Summary, published: Published | None) -> str:
     if published is not None:
         pairs = ((one.name, name) for one in summary.sets for name in one.alc)
         rows = [row | {"paper_alc": published.get(p)} for row, p in zip(rows, pairs, strict=True)]
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows({column: _entry(value) for column, value in row.items()} for row in rows)
-    return text.getvalue()
+    return csv_text(list(rows[0]), ([_short(value) for value in row.values()] for row in rows))
 
 
 def _row(one: SetSummary, name: str, measure: str) -> dict[str, object]:
@@ -44,7 +33,5 @@ def _row(one: SetSummary, name: str, measure: str) -> dict[str, object]:
     }
 
 
-def _entry(value: object) -> object:
-    if isinstance(value, str):
-        return _FORMULA_START.sub(r"\1'", printable(value))
-    return f"{value:.12g}" if isinstance(value, float) else value
+def _short(value: object) -> object:
+    return float(f"{value:.12g}") if isinstance(value, float) else value

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 
 from rich.cells import cell_len
 
-from explorer.report.document import Bold, Grid, Row, Section, printable
+from explorer.report.document import Bold, Grid, Row, Section
+from explorer.settings.errors import printable
 
 LINE_WIDTH = 100
 

@@ -1,8 +1,8 @@
 """The answer in plain words: which strategies beat random on one set, and what that is worth."""
 
 from explorer.benchmark import BASELINE, SIGNIFICANCE, SetSummary
-from explorer.benchmark.coverage import counted, listed
 from explorer.report.document import p_value
+from explorer.settings.wording import counted, listed
 
 
 def verdict(one: SetSummary, measure: str = "accuracy") -> list[str]:
@@ -19,17 +19,17 @@ def verdict(one: SetSummary, measure: str = "accuracy") -> list[str]:
     )
     if winners:
         verb = "beats" if len(winners) == 1 else "beat"
-        paragraphs = [f"{listed(winners, most=None)} {verb} random sampling on this data."]
+        paragraphs = [f"{listed(winners)} {verb} random sampling on this data."]
     else:
         paragraphs = ["None does better than random sampling on this data."]
     paragraphs += [f"{_gain(one, name, measure)} {_saving(one, name)}" for name in winners]
     if level:
         paragraphs.append(
-            f"Not distinguishable from random in {one.trials:,} trials: {listed(level, most=None)}."
+            f"Not distinguishable from random in {one.trials:,} trials: {listed(level)}."
         )
     if losers:
         losses = [f"{name} (by {_points(-one.difference(name).mean)} points)" for name in losers]
-        paragraphs.append(f"Worse than random: {listed(losses, most=None)}.")
+        paragraphs.append(f"Worse than random: {listed(losses)}.")
     final = max(curve.mean[-1] for curve in one.curves.values())
     if final <= one.majority_rate:
         paragraphs.append(

@@ -5,7 +5,7 @@ import pytest
 
 import strategies
 from strategies.solver import TIGHT
-from tests.oracle import PAIRS, Oracle, assert_exact
+from tests.oracle import Oracle, assert_exact
 from tests.strategies.problems import problem
 from tests.stress import numerics, referee
 

@@ -23,7 +23,7 @@ from explorer.data.own.limits import (
 )
 from explorer.data.own.numerals import LARGEST
 from explorer.data.own.sheet import Column, Sheet
-from explorer.data.own.wording import folded, listed
+from explorer.data.own.wording import folded, quoted
 from explorer.settings import UserError, unknown_name
 from explorer.settings.errors import quote
 
@@ -86,10 +86,10 @@ def read_npz(content: bytes, label: str | None) -> Sheet:
     wanted = USUAL_NAMES if label is None else (folded(label),)
     vectors = [name for name in names if folded(name) in wanted and name != matrices[0]]
     if label is not None and fitting and not vectors:
-        raise unknown_name("array", label, fitting, f"Give --label one of {listed(fitting)}.")
+        raise unknown_name("array", label, fitting, f"Give --label one of {quoted(fitting)}.")
     vectors = vectors or fitting
     if len(vectors) > 1:
-        raise UserError(f"Choose the labels with --label: {listed(vectors)}.")
+        raise UserError(f"Choose the labels with --label: {quoted(vectors)}.")
     if pickled and (not vectors or vectors[0] in pickled):
         raise _npz_fault(names, pickled)
 
@@ -107,11 +107,11 @@ def read_npz(content: bytes, label: str | None) -> Sheet:
 def _npz_fault(names: list[str], pickled: list[str]) -> UserError:
     if pickled:
         return UserError(
-            f"{listed(pickled)} holds Python objects, which are never unpickled. "
+            f"{quoted(pickled)} holds Python objects, which are never unpickled. "
             "Save it with .astype(float) or .astype(str)."
         )
     return UserError(
-        f"It holds {listed(names)}, not one dense 2D matrix and its labels. "
+        f"It holds {quoted(names)}, not one dense 2D matrix and its labels. "
         "Save them with numpy.savez(file, X=X, y=y), or a sparse matrix as LIBSVM text."
     )
 

@@ -13,9 +13,10 @@ from explorer.data.own.limits import MOST_CELLS, MOST_COLUMNS
 from explorer.data.own.numerals import LARGEST, BadCell, Numbers, settle
 from explorer.data.own.roles import LeftOut, interpret
 from explorer.data.own.sheet import Categories, Column
-from explorer.data.own.wording import counted, listed
+from explorer.data.own.wording import quoted
 from explorer.settings import UserError
 from explorer.settings.errors import quote
+from explorer.settings.wording import counted
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def dense_features(
             names += [f"{column.name} = {role.names[code]}" for code in codes]
         empty += int(np.isnan(vectors[-1]).sum())
 
-    remarks = [f"{what} {listed(which, 4)}" for what, which in done.items()]
+    remarks = [f"{what} {quoted(which, 4)}" for what, which in done.items()]
     if empty:
         remarks.append(f"{counted(empty, 'empty cell')} to be imputed from the pool half")
     return Features(np.array(vectors).T, names, remarks)

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.data.own.sheet import Categories, Column, category_key
-from explorer.data.own.wording import counted, folded, listed
+from explorer.data.own.wording import folded, quoted
 from explorer.settings import UserError, unknown_name
 from explorer.settings.errors import quote
+from explorer.settings.wording import counted
 
 USUAL_NAMES = ("class", "label", "target", "y")
 MOST_CLASSES_LISTED = 30
@@ -65,7 +66,7 @@ def find_label(columns: Sequence[Column], label: str | None) -> Column:
     why = "" if usual or binary else f"None has exactly two values{_nearest(few)}. "
     raise UserError(
         f"Cannot tell which column is the label. {why}"
-        f"Choose with --label: {listed(candidates, MOST_CLASSES_LISTED)}."
+        f"Choose with --label: {quoted(candidates, MOST_CLASSES_LISTED)}."
     )
 
 
@@ -75,7 +76,7 @@ def _nearest(columns: Sequence[Column]) -> str:
         return ""
     column = min(columns, key=lambda column: len(_classes(column).keys))
     names = _classes(column).names
-    has = f"only one class, {listed(names)}" if len(names) == 1 else listed(names)
+    has = f"only one class, {quoted(names)}" if len(names) == 1 else quoted(names)
     return f"; {quote(column.name)} has {has}"
 
 
@@ -87,7 +88,7 @@ def _named(columns: Sequence[Column], label: str) -> Column:
         raise UserError(f"Several columns are named {quote(label)}. Give --label {numbers}.")
     if not found:
         names = [column.name for column in columns]
-        cure = f"Give --label a number from 1, or one of {listed(names, MOST_CLASSES_LISTED)}."
+        cure = f"Give --label a number from 1, or one of {quoted(names, MOST_CLASSES_LISTED)}."
         raise unknown_name("column", label, names, cure)
     return found[0]
 
@@ -113,10 +114,10 @@ def read_labels(column: Column, rows: NDArray[np.int64], positive: str | None) -
     classes, where = _classes(column), f"The label {quote(column.name)}"
     names = classes.names
     if len(names) < 2:
-        has = f"only one class, {listed(names)}" if names else "no values"
+        has = f"only one class, {quoted(names)}" if names else "no values"
         raise UserError(f"{where} has {has}. Two classes are needed; --label picks another column.")
 
-    choices = listed(names, MOST_CLASSES_LISTED)
+    choices = quoted(names, MOST_CLASSES_LISTED)
     if positive is not None:
         if _class_key(positive) not in classes.keys:
             raise unknown_name("class", positive, names[:1000], f"{where} has {choices}.")
@@ -131,7 +132,7 @@ def read_labels(column: Column, rows: NDArray[np.int64], positive: str | None) -
 
     y = np.where(classes.codes == chosen, 1, np.where(classes.codes < 0, 0, -1))
     others = names[:chosen] + names[chosen + 1 :]
-    sides = ((quote(names[chosen]), int(np.sum(y > 0))), (listed(others), int(np.sum(y < 0))))
+    sides = ((quote(names[chosen]), int(np.sum(y > 0))), (quoted(others), int(np.sum(y < 0))))
     for side, count in sides:
         if count < 2:
             raise UserError(

@@ -17,10 +17,6 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", on_one_line(text)).casefold()
 
 
-def listed(names: Sequence[str], most: int = 6) -> str:
+def quoted(names: Sequence[str], most: int = 6) -> str:
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(map(quote, names[:most])) + rest
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -12,7 +12,7 @@ import openpyxl
 from explorer.data.own.layout import HEAD_ROWS, Row, filled, find_layout, gather
 from explorer.data.own.limits import check_cells
 from explorer.data.own.sheet import Sheet
-from explorer.data.own.wording import listed
+from explorer.data.own.wording import quoted
 from explorer.settings import UserError
 
 FEWEST_ROWS_OF_A_TABLE = 5
@@ -29,7 +29,7 @@ def read_workbook(content: bytes, label: str | None) -> Sheet:
         tables = [page.title for page in pages if sizes[page] >= FEWEST_ROWS_OF_A_TABLE]
         if len(tables) > 1:
             raise UserError(
-                f"It has a table on several sheets: {listed(tables)}. "
+                f"It has a table on several sheets: {quoted(tables)}. "
                 "Hide the others, or save the one you want as a file of its own."
             )
         page = max(pages, key=sizes.__getitem__)
@@ -42,7 +42,7 @@ def read_workbook(content: bytes, label: str | None) -> Sheet:
 
         layout = find_layout([padded(row) for row in heads[page]], label)
         sheet = gather(_rows(page), replace(layout, least=0))
-    chosen = [f"read sheet {listed([page.title])}"] if len(pages) > 1 else []
+    chosen = [f"read sheet {quoted([page.title])}"] if len(pages) > 1 else []
     return replace(sheet, remarks=chosen + sheet.remarks)
 
 

@@ -20,12 +20,13 @@ from explorer.figures.drawing.style import HAIRLINE
 from explorer.figures.kinds import wording
 from explorer.figures.kinds.content import Content
 from explorer.figures.kinds.request import Request
-from explorer.figures.kinds.wording import counted, listed, strategy_title
+from explorer.figures.kinds.wording import strategy_title
 from explorer.maps import DifferenceMap, PreferenceMap, Repetitions
 from explorer.maps.difference import LEVEL
 from explorer.maps.grid import Floats
 from explorer.maps.preference import OUTLINE_MASS, counted_queries
 from explorer.settings import Display, UserError
+from explorer.settings.wording import counted, listed
 from explorer.trial import make_trial
 
 SAMPLE_RUNS = 3

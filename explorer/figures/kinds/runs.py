@@ -14,9 +14,9 @@ from explorer.figures.kinds import wording
 from explorer.figures.kinds.content import Content
 from explorer.figures.kinds.request import Request
 from explorer.figures.kinds.run_panel import RunState, legend_entries, most_numbers
-from explorer.figures.kinds.wording import counted, listed
 from explorer.maps import Grid, score_map
 from explorer.settings import UserError
+from explorer.settings.wording import counted, listed
 from explorer.trial import Trial, make_trial, steps
 
 USUAL_STEP = 7

@@ -8,6 +8,7 @@ from explorer.benchmark import Summary
 from explorer.data import Generated, Source, Table
 from explorer.settings import RunSettings
 from explorer.settings.errors import printable
+from explorer.settings.wording import counted, listed
 
 MOST_NAMED_SETS = 6
 _FEATURES = {
@@ -26,15 +27,6 @@ def strategy_title(name: str) -> str:
     else:
         parts = [strategies.get(name) if name in strategies.names() else None]
     return name.upper() if all(part and not part.fingerprint for part in parts) else name
-
-
-def listed(items: Iterable[object]) -> str:
-    *others, last = map(str, items)
-    return f"{', '.join(others)} and {last}" if others else last
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def sentences(*parts: str) -> str:

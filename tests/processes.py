@@ -1,5 +1,6 @@
 """Starting real processes, and waiting for what they do."""
 
+import socket
 import subprocess
 import time
 from contextlib import contextmanager, suppress
@@ -13,6 +14,11 @@ def wait_until(condition, seconds=300, pause=time.sleep):
         assert time.monotonic() < deadline, "Waited in vain."
         pause(0.02)
     return result
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        return spare.getsockname()[1]
 
 
 def is_gone(process):

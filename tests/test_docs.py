@@ -1,20 +1,25 @@
 """Runs each page's examples in order, in an empty folder.
 
-A block with a title is written to that file. Long runs are cut short by extra flags. The lines of
-a `console` block install things or take long, and are run by .ci/ or by hand.
+A block with a title is written to that file. Long runs are cut short by extra arguments. The lines
+that install the project are run by .ci/run, and the measuring scripts by test_scripts.py.
 """
 
 import re
 import shlex
-from importlib.util import find_spec
+import shutil
+import socket
+import sys
+from contextlib import ExitStack
 from pathlib import Path
+from subprocess import DEVNULL
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
 from explorer.settings import OPTIONS
-from tests.command import ROOT
+from tests.command import ROOT, SCRIPTS
 from tests.explorer.app.harness import Server
+from tests.processes import free_port, started, wait_until
 from tests.shared import shared
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -28,25 +33,50 @@ SHORTER = {
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
-def run_line(line, command):
-    line, _, target = line.partition(" > ")
-    program, *words = shlex.split(line, comments=True)
-    assert program == "prefmap"
+def run_prefmap(words, target, command):
     if words[0] == "serve":
-        with Server(*words[1:], cwd=Path.cwd()) as server:
-            assert b"<title>prefmap" in build_opener(ProxyHandler({})).open(server.url).read()
-        return
+        return open_page(Server(*words[1:], cwd=Path.cwd()))
     extra = SHORTER.get(" ".join(words[:2])) or SHORTER.get(words[0], [])
     status, output, errors = command(*words, *extra)
-    assert (status, bool(output)) == (0, True), f"{line}\n{errors}"
+    assert (status, bool(output)) == (0, True), f"{words}\n{errors}"
     if target:
         Path(target).write_text(output, encoding="utf-8")
+
+
+def open_page(server):
+    with server:
+        assert b"<title>prefmap" in build_opener(ProxyHandler({})).open(server.url).read()
+
+
+def run_block(code, command):
+    code = code.replace("$VIRTUAL_ENV", sys.prefix).replace("8786", str(free_port()))
+    with ExitStack() as terminals:
+        for line in code.splitlines():
+            if line.startswith(("python3 -m venv .venv &&", "python -m tests.")):
+                continue
+            line, _, target = line.partition(" > ")
+            program, *words = shlex.split(line, comments=True)
+            whole = [shutil.which(program, path=SCRIPTS), *words]
+            if program == "dask":
+                terminals.enter_context(started(*whole, stdout=DEVNULL, stderr=DEVNULL))
+                port = int(re.search(r"(?:--port |\d:)(\d+)", line)[1])
+                wait_until(lambda port=port: is_listening(port))
+            elif program == "panel":
+                open_page(Server(command=[*whole, "--port", free_port()], cwd=ROOT))
+            else:
+                assert program == "prefmap"
+                run_prefmap(words, target, command)
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @every_page
 def test_examples(page, command, monkeypatch):
     text, names = page.read_text(encoding="utf-8"), {"__name__": "example"}
-    if "```sh\nprefmap bench paper" in text:
+    if "\nprefmap bench paper" in text:
         monkeypatch.setenv("PREFMAP_DATA", str(shared("data")))
     for language, title, code in BLOCK.findall(text):
         if title:
@@ -54,9 +84,7 @@ def test_examples(page, command, monkeypatch):
         elif language == "python":
             exec(code, names)
         elif language == "sh":
-            for line in code.splitlines():
-                run_line(line, command)
-    assert all(map(find_spec, re.findall(r"python -m (tests[\w.]+)", text)))
+            run_block(code, command)
 
 
 @every_page

@@ -1,6 +1,6 @@
 """Click to paint in Chromium, as a ratio to a bare Panel page that swaps four images.
 
-Run as `python -m tests.speed.clicks`. The two pages take turns, so both meet the same load.
+Run as `python -m tests.speed.clicks [ROUNDS]`. The pages take turns, so both meet the same load.
 The time runs from the click until all four maps have painted new images and the frame is over.
 """
 
@@ -11,7 +11,6 @@ from pathlib import Path
 
 from tests.explorer.app.harness import Server, Tab, chromium
 
-ROUNDS = 15
 PAUSE_MILLISECONDS = 550  # that of the play button
 TARGETS = {"step during play": 2.5, "jump to a new step": 4, "change of data set": 8}
 VIEWPORT = {"width": 1440, "height": 900}
@@ -27,7 +26,7 @@ def timed(page, target, **click):
     return page.evaluate("painted")
 
 
-def main():
+def main(rounds=15):
     bare_command = [sys.executable, Path(__file__).with_name("bare_page.py")]
     with Server() as server, Server(command=bare_command) as bare_server, chromium() as browser:
         bare = browser.new_page(viewport=VIEWPORT)
@@ -43,7 +42,7 @@ def main():
             tab.settle()
             page.wait_for_timeout(PAUSE_MILLISECONDS)
 
-        for seed in range(ROUNDS):
+        for seed in range(rounds):
             # A new seed, so that nothing is left from the round before.
             tab.visit(f"seed={seed}&step={2 + seed % 6}")
             measure("step during play", tab.button("Forward"))
@@ -61,4 +60,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

@@ -1,6 +1,7 @@
-"""Drawing and saving nine panels, against bare matplotlib: `python -m tests.speed.drawing`."""
+"""Nine panels saved, against bare matplotlib: `python -m tests.speed.drawing [ROUNDS]`."""
 
 import io
+import sys
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -23,17 +24,18 @@ def bare(states, size, format):
     figure.savefig(io.BytesIO(), format=format, dpi=DOTS_PER_INCH[format])
 
 
-def main():
+def main(rounds=15):
     picture = figures.prepare("score", strategies=NINE)
     states = [panel.paint.__self__ for panel in picture.content.frames[0].panels]
     size = picture.figure().get_size_inches()
     for format in ("pdf", "svg", "png"):
         works = lambda f=format: picture.to_bytes(f), lambda f=format: bare(states, size, f)
-        ours, theirs = np.median([list(map(cpu_seconds, works)) for _ in range(6)][1:], axis=0)
+        _warm_up, *times = [list(map(cpu_seconds, works)) for _ in range(1 + rounds)]
+        ours, theirs = np.median(times, axis=0)
         print(
             f"{format} {ours:.2f} s, bare {theirs:.2f} s: {ours / theirs:.2f}× (target {TARGET}×)"
         )
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

@@ -1,4 +1,4 @@
-"""Reading 100,000 × 50 against `pandas.read_csv`. Run as `python -m tests.speed.reading`."""
+"""Reading 100,000 × 50 against `pandas.read_csv`: `python -m tests.speed.reading [ROWS]`."""
 
 import sys
 import tempfile
@@ -10,15 +10,15 @@ import pandas as pd
 
 from explorer.data import read_table
 
-ROWS, COLUMNS, REPEATS, TARGET = 100_000, 50, 5, 3.0
+COLUMNS, REPEATS, TARGET = 50, 5, 3.0
 
 
-def cases():
+def cases(rows):
     """Each as a name, a table, and the options with which pandas writes and reads it."""
     rng = np.random.default_rng(0)
-    floats = pd.DataFrame(rng.normal(size=(ROWS, COLUMNS))).add_prefix("x")
+    floats = pd.DataFrame(rng.normal(size=(rows, COLUMNS))).add_prefix("x")
     short = floats.round(4)
-    words = {f"x{i}": rng.choice(["north", "south", "east"], ROWS) for i in range(5)}
+    words = {f"x{i}": rng.choice(["north", "south", "east"], rows) for i in range(5)}
     tables = [
         ("17 digits", floats, {}),
         ("4 decimals", short, {}),
@@ -27,7 +27,7 @@ def cases():
         ("5 text columns, 2% empty", short.assign(**words).mask(floats > 2.05), {}),
         ("UTF-16", short, {"encoding": "utf-16"}),
     ]
-    label = rng.choice(["yes", "no"], ROWS)
+    label = rng.choice(["yes", "no"], rows)
     return [(name, table.assign(label=label), options) for name, table, options in tables]
 
 
@@ -37,11 +37,11 @@ def cpu_seconds(read, path, **options):
     return time.process_time() - start
 
 
-def main():
+def main(rows=100_000):
     ratios = []
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
-        for name, table, options in cases():
+        for name, table, options in cases(rows):
             table.to_csv(path, index=False, **options)
             times = [
                 (cpu_seconds(read_table, path), cpu_seconds(pd.read_csv, path, **options))
@@ -55,4 +55,4 @@ def main():
 
 
 if __name__ == "__main__":
-    sys.exit(int(main()))
+    sys.exit(int(main(*map(int, sys.argv[1:]))))

@@ -37,8 +37,8 @@ def score_map():
     return np.mean([measure(map_problem(seed)) for seed in range(5)], axis=0)
 
 
-def whole_preference_map(jobs):
-    *_, runs = repeat(data.load("gaussians"), RunSettings(), ["eer"], 1000, jobs=jobs)
+def whole_preference_map(jobs, count=1000):
+    *_, runs = repeat(data.load("gaussians"), RunSettings(), ["eer"], count, jobs=jobs)
     return preference_map(runs, "eer", Display())
 
 

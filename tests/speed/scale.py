@@ -1,6 +1,7 @@
-"""Two cores, large pools and the cap on candidates: `python -m tests.speed.scale`."""
+"""Two cores, large pools and the cap on candidates: `python -m tests.speed.scale [SHRINK_BY]`."""
 
 import resource
+import sys
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
@@ -60,20 +61,21 @@ def one_query(name, cap, rows):
     return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
 
 
-def main():
+def main(shrink=1):
     print("| One query, 20 features | Pool | Time | Memory | Ten times the pool | Time | Memory |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
         for name, cap, rows in QUERIES:
             cells = [f"`{name}`" + (f", `--candidates {cap}`" if cap else "")]
-            for size in (rows, 10 * rows):
+            for size in (rows // shrink, 10 * rows // shrink):
                 seconds, megabytes = fresh.submit(one_query, name, cap, size).result()
                 cells += [f"{size:,}", f"{1000 * seconds:,.0f} ms", f"{megabytes:.0f} MB"]
             print("|", " | ".join(cells), "|", flush=True)
     strategies.warm_up()
-    print(f"Score map on two cores: {gain_from_two_cores(score_maps, 21)}")
-    print(f"Preference map on two cores: {gain_from_two_cores(whole_preference_map, 5)}")
+    print(f"Score map on two cores: {gain_from_two_cores(score_maps, 21 // shrink or 1)}")
+    preferences = partial(whole_preference_map, count=1000 // shrink)
+    print(f"Preference map on two cores: {gain_from_two_cores(preferences, 5 // shrink or 1)}")
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

@@ -1,12 +1,12 @@
-"""Install as a stranger would: `python -m tests.stress.installing [wheel] [git]`.
+"""Install as a stranger would: `python -m tests.stress.installing [wheel] [git] [readme]`.
 
-Each gets a new environment outside the checkout: read-only, under a path with spaces and accents,
-with no display, and with the user's own strategies.py as the plug-in in the current folder.
-It fetches the dependencies, so it is not among the tests.
+The first two get a new environment outside the checkout: read-only, under a path with spaces and
+accents, with no display, and with the user's own strategies.py as the plug-in in the current
+folder. It fetches the dependencies, so it is not among the tests.
 """
 
 import os
-import socket
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -14,6 +14,7 @@ from pathlib import Path
 
 from tests.command import ROOT
 from tests.explorer.app.harness import Server, Tab, chromium
+from tests.processes import free_port
 
 PLUGIN = "import strategies\n@strategies.strategy\ndef mine(state, x):\n    return x.entropy\n"
 # Root may write anywhere, unless it gives up that right.
@@ -54,12 +55,10 @@ def check(environment, home):
     assert (second.returncode, "compiling" in second.stderr) == (0, False), second.stderr
     assert "mine" in second.stdout
 
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
     script = environment / "share/prefmap/explore.py"
     lines = [
         [*prefmap, "serve", "--no-browser", "--port", 0, *own],
-        [*panel, "serve", script, "--address", "localhost", "--port", port],
+        [*panel, "serve", script, "--address", "localhost", "--port", free_port()],
     ]
     with chromium() as browser:
         for line in lines:
@@ -71,8 +70,23 @@ def check(environment, home):
                 assert {c.laddr.ip for c in listening} <= {"127.0.0.1", "::1"}
 
 
+def follow_readme():
+    """Its first command, as typed, in this checkout."""
+    lines = (ROOT / "README.md").read_text(encoding="utf-8").splitlines()
+    *steps, serve = next(line for line in lines if line.endswith(" serve")).split(" && ")
+    subprocess.run(" && ".join(steps), shell=True, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
+    options = {"cwd": ROOT, "env": os.environ | {"BROWSER": "true"}}
+    with Server(command=shlex.split(serve), **options) as server, chromium() as browser:
+        tab = Tab(browser.new_context(), server)
+        assert (len(tab.maps()), tab.faults) == (4, [])
+    print("The README's first command opens the explorer.")
+
+
 def main(origins):
     for origin in origins:
+        if origin == "readme":
+            follow_readme()
+            continue
         with tempfile.TemporaryDirectory() as folder:
             environment = install(origin, Path(folder))
             (home := Path(folder, "mes données")).mkdir()
@@ -85,4 +99,4 @@ def main(origins):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["wheel", "git"])
+    main(sys.argv[1:] or ["wheel", "git", "readme"])

@@ -69,13 +69,26 @@ def verdict(seed, name=None):
     exact = referee.scores(name, X, y, pool, candidates, C, first_guess)
     if error(exact) <= 1:
         return MORE_EXACT
-    off = np.abs(ours - exact).max() / np.abs(exact).max()
-    return f"is off by {error(exact):.2g} tolerances, {off:.1e} of its size: seed {seed}, {name}"
+
+    def with_last_bits_changed(rng):
+        rows = [
+            A if A is None else np.nextafter(A, rng.choice([-np.inf, np.inf], A.shape))
+            for A in (X, pool, candidates)
+        ]
+        return referee.scores(name, rows[0], y, *rows[1:], C, first_guess)
+
+    nearby = [with_last_bits_changed(rng) for rng in np.random.default_rng(seed).spawn(5)]
+    off, moved = (np.abs(other - exact).max() / np.abs(exact).max() for other in (ours, nearby))
+    return (
+        f"is off by {error(exact):.2g} tolerances, {off:.1e} of its size, where the data's last "
+        f"bits are worth {moved:.1e}: seed {seed}, {name}"
+    )
 
 
 def main(count):
     strategies.warm_up()
-    verdicts = Parallel(-1)(delayed(verdict)(seed) for seed in range(count))
+    cases = [(seed, None) for seed in range(count)] + [(seed, "aal") for seed in range(count // 10)]
+    verdicts = Parallel(-1)(delayed(verdict)(*case) for case in cases)
     for outcome, number in Counter(verdicts).most_common():
         print(f"{number:7,} {outcome}")
     sys.exit(not set(verdicts) <= {AGREES, MORE_EXACT})

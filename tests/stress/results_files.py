@@ -125,13 +125,18 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        stress = Stress(Path(folder), trials=100 + 8 * options.kills)
+        stress = Stress(Path(folder), trials=20 + 10 * options.kills)
         print(f"Undisturbed: {len(stress.cells):,} cells")
         tally, stored = stress.kills(options.kills, options.seed)
         print(f"{options.kills} kills {tally}, with {stored:,} cells stored between them")
-        for room in (10_000, 100_000, 1_000_000):
-            print(f"Disk full at {room:,} bytes, with {stress.full_disk(room):,} cells stored")
-        print(f"Two runs on one file stored {stress.two_runs()} cells")
+        whole = (stress.folder / "undisturbed.sqlite").stat().st_size
+        for room in (10_000, whole * 3 // 4):
+            stored = stress.full_disk(room)
+            assert (0 if room == 10_000 else 1) <= stored < len(stress.cells)
+            print(f"Disk full at {room:,} bytes, with {stored:,} cells stored")
+        shares = stress.two_runs()
+        assert sum(shares) == len(stress.cells)
+        print(f"Two runs on one file stored {shares} cells")
     print("No cell was lost or doubled, and every final table equals the undisturbed one.")
 
 

@@ -1,4 +1,4 @@
-"""The server under load, on loopback: `python -m tests.stress.server [BUSY_TABS [CLOSED_TABS]]`."""
+"""The server under load, on loopback: `python -m tests.stress.server [BUSY [CLOSED [CHANGES]]]`."""
 
 import random
 import sys
@@ -15,10 +15,9 @@ from tests.explorer.app.harness import Server, Tab, chromium
 from tests.speed.clicks import timed
 
 SETS = ("gaussians", "clusters", "tilted-u", "moons", "xor")
-CHANGES = 30
 
 
-def busy_tabs(context, server, count, changes=CHANGES):
+def busy_tabs(context, server, count, changes):
     """Each tab has a seed of its own, and must end on the picture of its own last change."""
     rng, tabs = random.Random(0), [Tab(context, server, f"seed={seed}") for seed in range(count)]
     last = {}
@@ -61,14 +60,14 @@ def close(tabs, server):
     return server.megabytes(workers=False)
 
 
-def main(busy=10, closed=100):
+def main(busy=10, closed=100, changes=30):
     with Server() as server, chromium() as browser:
         context = browser.new_context()
-        tabs = [Tab(context, server, f"seed={seed}") for seed in range(5)]
-        print(f"Five tabs: {server.megabytes():.0f} MB")
+        tabs = [Tab(context, server, f"seed={seed}") for seed in range(busy // 2)]
+        print(f"{len(tabs)} tabs: {server.megabytes():.0f} MB")
         close(tabs, server)
-        tabs = busy_tabs(context, server, busy)
-        print(f"{busy} tabs × {CHANGES} changes: each shows its own; {server.megabytes():.0f} MB")
+        tabs = busy_tabs(context, server, busy, changes)
+        print(f"{busy} tabs × {changes} changes: each shows its own; {server.megabytes():.0f} MB")
         alone, beside = beside_a_long_job(*tabs[:2])
         print(f"A step takes {alone:.2f} s alone and {beside:.2f} s beside another tab's long job")
         print(f"With {busy} tabs and that job's workers: {server.megabytes():.0f} MB")

@@ -133,11 +133,3 @@ def test_a_run_waits_for_workers_and_ends_when_the_scheduler_dies(folder, cluste
     assert "Lost the scheduler" in errors.splitlines()[-1]
     assert "Traceback" not in errors
     assert list(stored_rows(folder / "r.sqlite")) == [("wine", "random", 0)]
-
-
-def test_a_share_of_the_stress_run(tmp_path):
-    from tests.stress.results_files import Stress
-
-    stress = Stress(tmp_path, trials=20)
-    assert 0 < stress.full_disk(room=80_000) < 120
-    assert sum(stress.two_runs()) == 120

@@ -1,0 +1,35 @@
+"""Runs a small share of each script that the docs' figures come from. No time is judged here."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+
+from tests.command import ROOT
+
+# The arguments that make each one short, and words from its last line.
+SHARES = {
+    "speed.refits": (["map"], "EER map"),
+    "speed.scale": ([100], "Preference map on two cores"),
+    "speed.clicks": ([1], "change of data set"),
+    "speed.drawing": ([1], "png"),
+    "speed.reading": ([500], "Target"),
+    "stress.numerics": ([8], "scikit-learn"),
+    "stress.results_files": (["--kills", 0], "No cell was lost"),
+    "stress.server": ([2, 1, 6], "opened and closed"),
+}
+
+
+@pytest.mark.parametrize("script", SHARES)
+def test_a_share_runs_to_its_end(script):
+    arguments, last_words = SHARES[script]
+    line = [sys.executable, "-m", f"tests.{script}", *map(str, arguments)]
+    run = subprocess.run(line, cwd=ROOT, capture_output=True, encoding="utf-8", timeout=600)
+    assert "Traceback" not in run.stderr, run.stderr
+    assert last_words in run.stdout.splitlines()[-1]
+
+
+def test_the_docs_name_no_other_script():
+    docs = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
+    assert set(re.findall(r"python -m tests\.([\w.]+)", docs)) == {*SHARES, "stress.installing"}

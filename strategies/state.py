@@ -78,7 +78,8 @@ class State:
     @lazy
     def weights(self) -> Floats:
         """One for each feature, and the intercept last."""
-        return read_only(self.span.in_features(self.fitted))
+        # A copy, since numba would compile again for a `fitted` that had become read-only.
+        return read_only(self.span.in_features(self.fitted).copy())
 
     def margin(self, X: Matrix) -> Floats:
         """w·x for each row."""

@@ -59,6 +59,7 @@ class Rule:
     formula: str = ""
     fingerprint: str = ""
     settled_by: str | None = None
+    uses_P: bool = True
 
     def __call__(self, P: Floats, V: Floats) -> Floats:
         if not self.fingerprint:
@@ -80,7 +81,7 @@ class Refitting:
 
     def terms(self, state: State, candidates: Candidates) -> Terms:
         V = self._table(state, candidates, np.arange(len(candidates)), TIGHT)
-        weighted = {"P · V": candidates.P * V} if "P" in self.rule.formula else {}
+        weighted = {"P · V": candidates.P * V} if self.rule.uses_P else {}
         combined = {self.rule.formula or self.rule.name: self.rule(candidates.P, V)}
         return {"V(x, y)": V} | weighted | combined
 

@@ -76,6 +76,8 @@ class Strategy:
 
 def first_best(scores: Floats) -> int:
     best = scores.max()
+    if np.isnan(best):
+        raise StrategyError("A score is NaN, so no candidate is the best.")
     return int((scores >= best - TIE * abs(best)).argmax())
 
 

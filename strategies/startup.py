@@ -1,6 +1,10 @@
 """Getting the kernels ready before anything is timed or any worker starts."""
 
+import sys
+from typing import Any
+
 import numpy as np
+from numba.core import event
 
 from strategies.loop import score
 
@@ -10,3 +14,22 @@ def warm_up() -> None:
     X = np.eye(4)
     for name in ("ceer", "evr"):
         score(name, X[:2], [1, -1], X[2:])
+
+
+class _CompileNotice(event.Listener):
+    """Tells the user, once, why the first start waits."""
+
+    given = False
+
+    def on_start(self, compiling: Any) -> None:
+        module = compiling.data["dispatcher"].py_func.__module__
+        if not self.given and module.startswith("strategies.kernels"):
+            self.given = True
+            message = "prefmap: compiling the fast kernels for this machine. This happens once."
+            print(message, file=sys.stderr, flush=True)
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())

@@ -1,5 +1,6 @@
 """The benchmark: sets × strategies × trials, kept in one resumable file, and their summary."""
 
+from explorer.benchmark.narrowing import narrowed
 from explorer.benchmark.plan import BENCHMARK_SETTINGS, Plan, make_plan
 from explorer.benchmark.progress import Progress
 from explorer.benchmark.results import Cell, Dataset, Key, Results
@@ -35,6 +36,7 @@ __all__ = [
     "Summary",
     "load_results",
     "make_plan",
+    "narrowed",
     "read_results",
     "run_plan",
     "summarise",

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from explorer.benchmark.worker import Job, Outcome, run_job
 from explorer.settings import UserError
 from explorer.settings.errors import quote
-from explorer.trial.workers import WorkerDied
+from explorer.workers import WorkerDied
 
 CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 1

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from explorer.benchmark.results import Key, Results
-from explorer.settings.wording import counted, listed
+from explorer.wording import counted, listed
 
 MOST_NAMES = 8
 

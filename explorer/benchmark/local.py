@@ -3,7 +3,7 @@
 from concurrent.futures import Future
 
 from explorer.benchmark.worker import Job, Outcome, run_job
-from explorer.trial.workers import Workers
+from explorer.workers import Workers
 
 
 class LocalWorkers:

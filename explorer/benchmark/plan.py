@@ -53,7 +53,7 @@ def make_plan(
 
     Different data under one name, such as two folders' data.csv, is numbered: "data.csv (2)".
     """
-    settings = replace(settings, edits=(), start=None)
+    settings = settings.unedited()
     chosen = {strategy.name: strategy for strategy in map(core.get, strategies)}
     named: dict[str, Source] = {}
     datasets: dict[str, Dataset] = {}

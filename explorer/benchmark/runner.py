@@ -20,7 +20,7 @@ from explorer.benchmark.progress import Progress, Tally
 from explorer.benchmark.recorder import Recorder
 from explorer.benchmark.results import Cell, Key
 from explorer.benchmark.worker import Job, Outcome, pack
-from explorer.trial.workers import WorkerDied
+from explorer.workers import WorkerDied
 
 REPORT_SECONDS = 0.25
 # A first death may be someone else's doing. A second is put down to the cell.

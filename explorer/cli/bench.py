@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from explorer.cli.flags import load_plugins, note, plugin_flag, setting_flags, with_flags
-from explorer.settings import BENCHMARK_BUDGET, BENCHMARK_STRATEGIES, UserError, View
+from explorer.settings import BENCHMARK_BUDGET, BENCHMARK_STRATEGIES, OPTIONS, UserError, View
 from explorer.settings.kinds import Integer
 
 if TYPE_CHECKING:
@@ -16,11 +16,16 @@ if TYPE_CHECKING:
 
 DEFAULTS = View().with_(strategies=BENCHMARK_STRATEGIES, budget=BENCHMARK_BUDGET)
 JOBS = Integer(1, 512)
+RUN_FLAGS = [
+    name
+    for name, option in OPTIONS.items()
+    if option.group == "run" and name not in ("edits", "start")
+]
 
 
 @click.command()
 @click.argument("sets", nargs=-1, metavar="[NAME_OR_SUITE_OR_FILE]...")
-@setting_flags("strategies", "trials", "budget", "seed", "label", "positive", defaults=DEFAULTS)
+@setting_flags("strategies", "trials", "label", "positive", defaults=DEFAULTS)
 @click.option(
     "--out",
     metavar="FILE",
@@ -30,8 +35,7 @@ JOBS = Integer(1, 512)
 @click.option("--jobs", metavar="N", help="Worker processes.  [default: all cores]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this dask scheduler.")
 @plugin_flag
-@setting_flags("C", "features", "alpha", "candidates", "scaling", "learn_on")
-@setting_flags("size", "spread", "balance", "noise")
+@setting_flags(*RUN_FLAGS, defaults=DEFAULTS)
 def bench(
     sets: tuple[str, ...],
     out: str | None,

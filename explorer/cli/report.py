@@ -29,8 +29,7 @@ def report(
     view = with_flags(View(), narrowing)
     chosen = {name: view[name] for name, text in narrowing.items() if text is not None}
 
-    from explorer.benchmark import read_results, summarise
-    from explorer.figures.kinds.stored import narrowed
+    from explorer.benchmark import narrowed, read_results, summarise
     from explorer.report import render
 
     results = narrowed(read_results(file), None, chosen)

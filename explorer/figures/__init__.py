@@ -7,7 +7,7 @@ reads it. The numerical libraries load only when a figure is asked for.
 from explorer.figures.files.formats import FORMATS
 from explorer.figures.files.recipe import Recipe, read_recipe
 from explorer.figures.kinds import KINDS
-from explorer.figures.picture import Picture, draw, prepare, summary_caption, summary_svg
+from explorer.figures.picture import Picture, draw, prepare
 from explorer.figures.remaking import recipe_sources, remake
 
 __all__ = [
@@ -20,6 +20,4 @@ __all__ = [
     "read_recipe",
     "recipe_sources",
     "remake",
-    "summary_caption",
-    "summary_svg",
 ]

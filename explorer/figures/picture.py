@@ -7,16 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 from explorer.figures.files import destination, formats
 from explorer.figures.files.recipe import Recipe
-from explorer.figures.files.spreadsheet import csv_text
 from explorer.figures.kinds import KINDS, kind_name
 from explorer.figures.kinds.content import Content, Progress
 from explorer.settings import OPTIONS, UserError, View
+from explorer.spreadsheet import csv_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from explorer.benchmark import Summary
     from explorer.data import Source
     from explorer.maps import Repetitions
 
@@ -116,13 +115,15 @@ def prepare(
         content, failures = KINDS[kind].build(request), request.failures
         recipe = Recipe.of_maps(kind, request.view.with_(**content.settled), request.sources)
     else:
-        from explorer.benchmark import read_results, summarise
-        from explorer.figures.kinds.stored import narrowed, results_hash, view_of
+        from explorer.benchmark import narrowed, read_results, summarise
+        from explorer.figures.kinds.stored import results_hash, view_of
 
         file = Path(results).expanduser()
         stored = narrowed(read_results(file), view, settings)
         summary = summarise(stored, balanced=balanced)
-        content = _of_summary(kind, summary, changed.display.width)
+        if not summary.sets:
+            raise UserError(" ".join(["There is nothing to draw yet.", *summary.notes]))
+        content = KINDS[kind].build(summary, changed.display.width)
         recipe = Recipe(kind, view_of(stored), {file.name: results_hash(stored)}, {}, balanced)
         for sentence in summary.notes:
             note(sentence)
@@ -147,21 +148,3 @@ def draw(kind: str, view: View | None = None, *, ax: "Axes | None" = None, **mor
     if not isinstance(sheet, Sheet) or len(sheet.panels) > 1:
         raise UserError("One Axes holds one map. Choose one data set, one strategy and one step.")
     return sheet.draw_into(ax)
-
-
-def summary_svg(kind: str, summary: "Summary", width: str = "page") -> str:
-    """Curves, ranks or cost as an <svg> element for a web page, without a recipe."""
-    from explorer.figures.files import rendering
-
-    svg = rendering.still(_of_summary(kind, summary, width).frames[0].figure(), "svg").decode()
-    return svg[svg.index("<svg") :]
-
-
-def summary_caption(kind: str, summary: "Summary") -> str:
-    return _of_summary(kind, summary, None).caption
-
-
-def _of_summary(kind: str, summary: "Summary", width: str | None) -> Content:
-    if not summary.sets:
-        raise UserError(" ".join(["There is nothing to draw yet.", *summary.notes]))
-    return KINDS[kind].build(summary, width)

@@ -69,8 +69,8 @@ def recipe_sources(recipe: Recipe, figure: str | Path) -> "dict[str, Table]":
 
 
 def _unchanged_results(recipe: Recipe, figure: Path) -> Path:
-    from explorer.benchmark import read_results
-    from explorer.figures.kinds.stored import narrowed, results_hash
+    from explorer.benchmark import narrowed, read_results
+    from explorer.figures.kinds.stored import results_hash
 
     [(name, expected)] = recipe.files.items()
     file = _find(name, figure, "--results")

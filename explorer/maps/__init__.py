@@ -10,12 +10,14 @@ from explorer.maps.preference import (
     likeness,
     preference_map,
     round_weights,
+    sample_runs,
     smoothing_for,
 )
 from explorer.maps.repetitions import Repetitions, default_repetitions, repeat
-from explorer.maps.score import ScoreMap, score_map
+from explorer.maps.score import YOU, ScoreMap, model_map, score_map
 
 __all__ = [
+    "YOU",
     "DifferenceMap",
     "Explanation",
     "Grid",
@@ -29,9 +31,11 @@ __all__ = [
     "difference_map",
     "explain",
     "likeness",
+    "model_map",
     "preference_map",
     "repeat",
     "round_weights",
+    "sample_runs",
     "score_map",
     "smoothing_for",
 ]

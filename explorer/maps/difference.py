@@ -32,6 +32,10 @@ class DifferenceMap:
         """The difference, with 0 where it is within noise."""
         return np.where(np.abs(self.difference) > self.threshold, self.difference, 0.0)
 
+    @property
+    def peak(self) -> float:
+        return float(np.abs(self.beyond_noise).max())
+
     def shades(self, peak: float) -> Floats:
         """From 0 to 1 with 0.5 neutral, on a square-root scale that ends at ±`peak`."""
         shown = self.beyond_noise / (peak or 1.0)

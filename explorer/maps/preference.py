@@ -10,6 +10,7 @@ from explorer.maps.repetitions import Repetitions
 from explorer.settings import Display, UserError
 
 POINTS_AT_ONCE = 8192
+SAMPLE_RUNS = 3
 OUTLINE_MASS = 0.9
 OUTLINE_BANDWIDTH = 0.2
 
@@ -47,6 +48,10 @@ class PreferenceMap:
     grid: Grid
     density: Floats
     repetitions: int
+
+    @property
+    def peak(self) -> float:
+        return float(self.density.max())
 
     def shades(self, peak: float) -> Floats:
         """From 0 to 1, where `peak` is the highest density among the maps shown together.
@@ -87,6 +92,12 @@ def counted_queries(
     queries = repetitions.queries[strategy]
     weights = round_weights(queries.shape[1], display)
     return queries[:, weights > 0], weights[weights > 0]
+
+
+def sample_runs(repetitions: Repetitions, strategy: str, display: Display) -> list[Floats]:
+    """The paths of the first few runs, through the rounds that count."""
+    paths = counted_queries(repetitions, strategy, display)[0][:SAMPLE_RUNS]
+    return [path for path in paths if len(path) > 1]
 
 
 def preference_map(repetitions: Repetitions, strategy: str, display: Display) -> PreferenceMap:

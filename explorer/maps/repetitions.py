@@ -15,7 +15,7 @@ from explorer.data import Generated, Source, Table
 from explorer.maps.grid import Floats
 from explorer.settings import RunSettings, UserError
 from explorer.trial import make_trial, project, run_strategy
-from explorer.trial.workers import WorkerDied, Workers
+from explorer.workers import WorkerDied, Workers
 
 # A batch is short, so that results arrive steadily and a cancelled job frees its cores soon.
 BATCH_SECONDS = 0.25
@@ -74,10 +74,9 @@ def repeat(
 ) -> Generator[Repetitions, None, None]:
     """Yield ever more complete results; the last is whole. Closing the generator stops the work.
 
-    Repetition r is trial r, whatever the number of jobs. Edits and a chosen starting pair belong
-    to one pool, so they play no part.
+    Repetition r is trial r, whatever the number of jobs.
     """
-    settings = replace(settings, edits=(), start=None)
+    settings = settings.unedited()
     count = count or default_repetitions(source)
     chosen = [strategies.get(name) for name in names]
     first = make_trial(source, settings)

@@ -1,7 +1,7 @@
 """Score maps: what a strategy would ask next."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 import strategies
 from explorer.maps.grid import Floats, Grid, contour_lines
 from explorer.trial import Trial, state_after
+
+# The user, among the strategies. None of them can take this name, because of the comma.
+YOU = "you, by hand"
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +72,11 @@ def score_map(trial: Trial, strategy: str, queried: Sequence[int], grid: Grid) -
         boundary=boundary,
         remark=remark,
     )
+
+
+def model_map(trial: Trial, queried: Sequence[int], grid: Grid) -> ScoreMap:
+    """The model's boundary and the pool, with no strategy's map. The baseline costs nothing."""
+    return replace(score_map(trial, "random", queried, grid), values=None, remark="")
 
 
 def _shades(scores: Floats, colour: str) -> Floats:

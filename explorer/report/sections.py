@@ -15,7 +15,7 @@ from explorer.benchmark.coverage import MOST_NAMES
 from explorer.report.document import Bold, Grid, Row, Section, p_value
 from explorer.report.verdict import verdict
 from explorer.settings import OPTIONS, spell
-from explorer.settings.wording import counted, listed
+from explorer.wording import counted, listed
 
 
 def scope(summary: Summary) -> str:

@@ -1,8 +1,8 @@
 """A report as CSV: one row for each set and strategy."""
 
 from explorer.benchmark import BASELINE, SetSummary, Summary
-from explorer.figures.files.spreadsheet import csv_text
 from explorer.report.paper import Published
+from explorer.spreadsheet import csv_text
 
 
 def as_csv(summary: Summary, published: Published | None) -> str:

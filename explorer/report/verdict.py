@@ -2,7 +2,7 @@
 
 from explorer.benchmark import BASELINE, SIGNIFICANCE, SetSummary
 from explorer.report.document import p_value
-from explorer.settings.wording import counted, listed
+from explorer.wording import counted, listed
 
 
 def verdict(one: SetSummary, measure: str = "accuracy") -> list[str]:

@@ -9,6 +9,7 @@ from explorer.settings.kinds import Choice, Integer, Intervals, Kind, Many, Numb
 
 BENCHMARK_STRATEGIES = ("random", "entropy", "eer", "ueer", "mli", "umli")
 BENCHMARK_BUDGET = 100
+USUAL_STEP = 7
 LAYERS = ("map", "pool", "boundary", "trajectory", "next", "outline")
 MOST_QUERIES = 1000
 MOST_REPETITIONS = 20_000
@@ -56,6 +57,10 @@ class RunSettings(_Group):
     edits: tuple[Edit, ...] = option(
         (), Many(EditKind(), 0, 200), "Changes to the pool, as the explorer writes them."
     )
+
+    def unedited(self) -> "RunSettings":
+        """Edits and a chosen starting pair belong to one pool, so many trials do without them."""
+        return replace(self, edits=(), start=None)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
-"""The strategies that come with prefmap. Importing a module here registers what it defines."""
+"""The strategies that come with prefmap. Every module here is imported, and registers its own."""
 
-from strategies.builtin import adaptive, criteria, direct, fisher, pairs, rules
+from importlib import import_module
+from pkgutil import iter_modules
 
-__all__ = ["adaptive", "criteria", "direct", "fisher", "pairs", "rules"]
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

@@ -10,13 +10,13 @@ def expected(P: Floats, V: Floats) -> Floats:
     return (P * V).sum(axis=0)
 
 
-@rule(formula="max_y V(x, y)", settled_by="unlikely")
+@rule(formula="max_y V(x, y)", settled_by="unlikely", uses_P=False)
 def worst(P: Floats, V: Floats) -> Floats:
     """Assumes the label that turns out worse."""
     return V.max(axis=0)
 
 
-@rule(formula="min_y V(x, y)", settled_by="likely")
+@rule(formula="min_y V(x, y)", settled_by="likely", uses_P=False)
 def best(P: Floats, V: Floats) -> Floats:
     """Assumes the label that turns out better."""
     return V.min(axis=0)

@@ -8,14 +8,13 @@ delete `__pycache__` here.
 """
 
 import operator
-import sys
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import njit, types
-from numba.core import cgutils, event
+from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 WIDTH = 8
@@ -201,23 +200,3 @@ def lane_array(typing: Any, memory: Any) -> Any:
 def workspace(count: int) -> Array:
     """Memory for `count` Lanes. Python owns it, so that it outlives the kernel's pointers."""
     return np.empty((count + 1) * WIDTH)
-
-
-class _CompileNotice(event.Listener):
-    """Tells the user, once, why the first start waits."""
-
-    given = False
-
-    def on_start(self, compiling: Any) -> None:
-        if not self.given and compiling.data["dispatcher"].py_func.__module__.startswith(
-            __package__
-        ):
-            self.given = True
-            message = "prefmap: compiling the fast kernels for this machine. This happens once."
-            print(message, file=sys.stderr, flush=True)
-
-    def on_end(self, compiling: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _CompileNotice())

@@ -39,6 +39,7 @@ def readings(
 
 
 def _stamp(path: Path) -> tuple[object, ...]:
-    """Changes whenever SQLite writes, be it to the file or to its log."""
-    files = [file for file in (path, path.with_name(f"{path.name}-wal")) if file.exists()]
-    return path, *((file.stat().st_mtime_ns, file.stat().st_size) for file in files)
+    """Changes whenever SQLite writes."""
+    if not path.exists():
+        return (path,)
+    return path, path.stat().st_mtime_ns, path.stat().st_size

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from explorer.app.place import Place
@@ -21,7 +20,7 @@ def fitting_trial(source: Source, place: Place) -> tuple[Trial, Place, list[str]
     with suppress(UserError):
         return made(place), place, []
     problems: list[str] = []
-    bare = make_trial(source, replace(place.view.run, edits=(), start=None), place["trial"])
+    bare = make_trial(source, place.view.run.unedited(), place["trial"])
     kept: list[Edit] = []
     if bare.plane is None:
         _holds(problems, made, place.with_(start=None))

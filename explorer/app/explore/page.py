@@ -9,7 +9,7 @@ from explorer.app.components import Markup, Transport
 from explorer.app.curves import Curve, Curves
 from explorer.app.explore.mending import fitting_points, fitting_trial
 from explorer.app.explore.plot import MOST_DOTS, ScorePlot
-from explorer.app.explore.study import YOU, Picture, Study, is_playing, step_of
+from explorer.app.explore.study import Picture, Study, is_playing, step_of
 from explorer.app.explore.tools import EDITING, LABELS, Tools, is_touched
 from explorer.app.legend import Legend
 from explorer.app.page import Mended, Page
@@ -17,6 +17,7 @@ from explorer.app.place import Place
 from explorer.app.plots import MapGrid
 from explorer.app.tab import Tab
 from explorer.figures import palette
+from explorer.maps import YOU
 
 LAYERS = ("map", "pool", "boundary", "trajectory", "next")
 

@@ -8,11 +8,11 @@ from bokeh.models import CustomJS, HoverTool, Range1d
 
 import strategies
 from explorer.app.components import static
-from explorer.app.explore.study import YOU, Frame, Picture
+from explorer.app.explore.study import Frame, Picture
 from explorer.app.explore.tools import Tools
 from explorer.app.plots import Line, MapPlot, haloed, sources
 from explorer.figures import palette
-from explorer.maps import Explanation, ScoreMap
+from explorer.maps import YOU, Explanation, ScoreMap
 
 MOST_DOTS = 5000
 UNKNOWN = "#aab2bd"

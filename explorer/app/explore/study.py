@@ -10,16 +10,14 @@ from typing import TypeVar
 import numpy as np
 
 from explorer.app.place import Place, Probe
-from explorer.maps import Explanation, Grid, ScoreMap, explain, score_map
+from explorer.maps import YOU, Explanation, Grid, ScoreMap, explain, model_map, score_map
 from explorer.maps.grid import Floats
-from explorer.settings import UserError
+from explorer.settings import USUAL_STEP, UserError
 from explorer.trial import Trial, follow, steps, trace_of
 from strategies import StrategyError
 
 Result = TypeVar("Result")
 
-YOU = "you"
-OPENING_STEP = 7
 NEIGHBOURS = (1, 2, 3, -1)
 # Counted in values, so that neither a fine grid nor a large pool makes a tab grow.
 VALUES_KEPT = 2_000_000
@@ -55,7 +53,7 @@ class Picture:
 
 
 def step_of(place: Place, budget: int) -> int:
-    return min((place["step"] or [OPENING_STEP])[0], budget)
+    return min((place["step"] or [USUAL_STEP])[0], budget)
 
 
 def is_playing(place: Place) -> bool:
@@ -147,8 +145,7 @@ class Study:
             yield None
         if is_playing(place):
             picks = tuple(self.trial.positions(place["picks"]))
-            # The flat baseline costs nothing to score, and brings the model's boundary.
-            frames[YOU] = self._frame(self.trial, "random", picks[:step], grid, "rank")
+            frames[YOU] = self._frame(self.trial, YOU, picks[:step], grid, "rank")
             accuracy[YOU] = self._follow(self.trial, picks).accuracy
         whole = not any(self._runs[name].lacks(self.trial.budget) for name in place["strategies"])
         return Picture(place, self.trial, step, grid, frames, reasons, accuracy, whole)
@@ -168,7 +165,8 @@ class Study:
 
 
 def _frame(trial: Trial, name: str, queried: tuple[int, ...], grid: Grid, colour: str) -> Frame:
-    scores = score_map(trial, name, queried, grid)
+    by_hand = name == YOU
+    scores = model_map(trial, queried, grid) if by_hand else score_map(trial, name, queried, grid)
     return Frame(scores, scores.shades(colour), scores.pool_shades(colour))
 
 

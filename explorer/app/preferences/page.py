@@ -13,9 +13,9 @@ from explorer.app.plots import Line, MapGrid, MapPlot, haloed
 from explorer.app.preferences.survey import Count, Picture, Survey, key_of, shown_strategies
 from explorer.app.tab import Tab
 from explorer.figures import palette
+from explorer.maps import sample_runs
 
 LAYERS = ("map", "outline", "trajectory")
-TRAJECTORIES = 3
 SWEEP_WIDTH = 3
 
 
@@ -158,7 +158,6 @@ def _lines(picture: Picture, name: str) -> list[Line]:
                 paths, palette.CLASS_LINE[label], 1.3, "solid" if label > 0 else "dashed"
             )
     if "trajectory" not in place["hide"] and place.maps == "preference" and name in picture.shades:
-        first, last = _counted_rounds(place)
-        for run in picture.repetitions.queries[name][:TRAJECTORIES]:
-            lines.append(Line(run[first - 1 : last], width=0.7, alpha=0.45))
+        runs = sample_runs(picture.repetitions, name, place.view.display)
+        lines += [Line(run, width=0.7, alpha=0.45) for run in runs]
     return lines

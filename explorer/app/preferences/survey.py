@@ -63,7 +63,7 @@ def _wanted(place: Place) -> list[str]:
 
 
 def key_of(source: Source, place: Place) -> Key:
-    run = replace(place.view.run, edits=(), start=None)
+    run = place.view.run.unedited()
     return source, run, frozenset(_wanted(place)), place["repetitions"]
 
 
@@ -120,12 +120,12 @@ class Survey:
         shown = [name for name in shown_strategies(place) if name in maps]
         if place.maps == "difference":
             gaps = {name: difference_map(repetitions, name, display) for name in shown}
-            peak = max((abs(gap.beyond_noise).max() for gap in gaps.values()), default=0)
+            peak = max((gap.peak for gap in gaps.values()), default=0)
             values = {name: gap.difference for name, gap in gaps.items()}
             shades = {name: gap.shades(peak) for name, gap in gaps.items()}
         else:
             values = {name: maps[name].density for name in shown}
-            peak = max((density.max() for density in values.values()), default=0)
+            peak = max((maps[name].peak for name in shown), default=0)
             shades = {name: maps[name].shades(peak) for name in shown}
         if display.window is not None:  # how alike two strategies are does not depend on the zoom
             whole = replace(display, window=None)

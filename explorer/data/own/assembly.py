@@ -13,7 +13,7 @@ from explorer.data.own.features import dense_features, sparse_features
 from explorer.data.own.labels import find_label, read_labels
 from explorer.data.own.sheet import Column, Sheet
 from explorer.settings import UserError
-from explorer.settings.wording import counted
+from explorer.wording import counted
 
 
 def assemble(name: str, sheet: Sheet, label: str | None, positive: str | None) -> Table:

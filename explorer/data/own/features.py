@@ -16,7 +16,7 @@ from explorer.data.own.sheet import Categories, Column
 from explorer.data.own.wording import quoted
 from explorer.settings import UserError
 from explorer.settings.errors import quote
-from explorer.settings.wording import counted
+from explorer.wording import counted
 
 
 @dataclass(frozen=True)

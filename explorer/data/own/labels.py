@@ -11,7 +11,7 @@ from explorer.data.own.sheet import Categories, Column, category_key
 from explorer.data.own.wording import folded, quoted
 from explorer.settings import UserError, unknown_name
 from explorer.settings.errors import quote
-from explorer.settings.wording import counted
+from explorer.wording import counted
 
 USUAL_NAMES = ("class", "label", "target", "y")
 MOST_CLASSES_LISTED = 30

@@ -14,7 +14,7 @@ from explorer.data.own.numerals import is_numeral
 from explorer.data.own.sheet import BLANKS_AMONG_NUMBERS, Column, Sheet
 from explorer.data.own.wording import folded
 from explorer.settings import UserError
-from explorer.settings.wording import counted
+from explorer.wording import counted
 
 HEAD_ROWS = 200
 TELLING_COLUMNS = 40  # at each end; enough to tell a header, however wide the table

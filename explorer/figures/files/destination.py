@@ -9,11 +9,9 @@ from uuid import uuid4
 
 from explorer.figures.files.formats import format_of
 from explorer.figures.files.recipe import has_recipe
+from explorer.figures.kinds.content import FIRST_COLUMNS
 from explorer.settings import UserError
 from explorer.settings.errors import quote
-
-# Every table of a figure's numbers starts with this column, by which we know it again.
-FIRST_COLUMN = "layer"
 
 
 def for_figure(path: str | Path) -> Path:
@@ -66,7 +64,7 @@ def _checked(given: str | Path, what: str, is_ours: Callable[[Path], bool]) -> P
 
 
 def _has_our_header(path: Path) -> bool:
-    start = f"{FIRST_COLUMN},dataset,strategy,".encode()
+    start = f"{','.join(FIRST_COLUMNS)},".encode()
     with path.open("rb") as file:
         return file.read(len(start)) == start
 

@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Progress = Callable[[str, int, int], None]
+# Every table of a figure's numbers starts with these, by which we know it again.
+FIRST_COLUMNS = ("layer", "dataset", "strategy")
 
 
 class Drawing(Protocol):
@@ -30,3 +32,6 @@ class Content:
     columns: tuple[str, ...]
     rows: Callable[[], Iterable[Sequence[object]]]
     settled: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        assert self.columns[:3] == FIRST_COLUMNS, f"columns must start with {FIRST_COLUMNS}"

@@ -24,12 +24,11 @@ from explorer.figures.kinds.wording import strategy_title
 from explorer.maps import DifferenceMap, PreferenceMap, Repetitions
 from explorer.maps.difference import LEVEL
 from explorer.maps.grid import Floats
-from explorer.maps.preference import OUTLINE_MASS, counted_queries
+from explorer.maps.preference import OUTLINE_MASS
 from explorer.settings import Display, UserError
-from explorer.settings.wording import counted, listed
 from explorer.trial import make_trial
+from explorer.wording import counted, listed
 
-SAMPLE_RUNS = 3
 RUN: dict[str, Any] = {"lw": 0.3, "alpha": 0.4}
 OUTLINE: dict[int, dict[str, Any]] = {
     1: {"color": palette.CLASS_LINE[1], "linestyle": "-"},
@@ -76,11 +75,10 @@ def preference(request: Request) -> Content:
     panels = {}
     for dataset, runs in done.items():
         made = [maps.preference_map(runs, name, display) for name in names]
-        peak, outline = max(one.density.max() for one in made), _outline(runs, display)
+        peak, outline = max(one.peak for one in made), _outline(runs, display)
         for one in made:
-            drawn = 0 if "trajectory" in display.hide else SAMPLE_RUNS
-            paths = list(counted_queries(runs, one.strategy, display)[0][:drawn])
-            paths = [path for path in paths if len(path) > 1]
+            hidden = "trajectory" in display.hide
+            paths = [] if hidden else maps.sample_runs(runs, one.strategy, display)
             panels[dataset, one.strategy] = Density(
                 one, peak, outline, paths, "map" not in display.hide
             )
@@ -123,7 +121,7 @@ def difference(request: Request) -> Content:
         for name in names:
             request.progress("Maps", len(panels) + len(made), len(done) * len(names))
             made.append(maps.difference_map(runs, name, display))
-        peak, outline = max(abs(one.beyond_noise).max() for one in made), _outline(runs, display)
+        peak, outline = max(one.peak for one in made), _outline(runs, display)
         for one in made:
             panels[dataset, one.strategy] = Density(
                 one, peak, outline, [], "map" not in display.hide

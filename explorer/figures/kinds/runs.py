@@ -1,7 +1,6 @@
 """Score maps and trajectories: single runs, at one step or several."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice, product
 
 import strategies
@@ -14,15 +13,12 @@ from explorer.figures.kinds import wording
 from explorer.figures.kinds.content import Content
 from explorer.figures.kinds.request import Request
 from explorer.figures.kinds.run_panel import RunState, legend_entries, most_numbers
-from explorer.maps import Grid, score_map
-from explorer.settings import UserError
-from explorer.settings.wording import counted, listed
+from explorer.maps import YOU, Grid, model_map, score_map
+from explorer.settings import USUAL_STEP, UserError
 from explorer.trial import Trial, make_trial, steps
+from explorer.wording import counted, listed
 
-USUAL_STEP = 7
 MOST_FRAMES = 201
-# No strategy can take this name, because of the comma.
-YOU = "you, by hand"
 COLUMNS = ("layer", "dataset", "strategy", "step", "x", "y", "score", "id", "label", "query")
 
 States = dict[tuple[str, str, int], RunState]
@@ -102,9 +98,8 @@ def _states(
     scored = scored and name != YOU
     grid = Grid.for_display(points, display)
     for step in shown:
-        # The flat baseline costs nothing to score, and brings the model's boundary.
-        scores = score_map(trial, name if scored else "random", queries[:step], grid)
-        scores = scores if scored else replace(scores, values=None, remark="")
+        asked = queries[:step]
+        scores = score_map(trial, name, asked, grid) if scored else model_map(trial, asked, grid)
         colour = display.colour if scored else None
         yield step, RunState(trial, points, scores, tuple(queries), colour, display.hide)
 

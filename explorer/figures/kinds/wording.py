@@ -8,7 +8,7 @@ from explorer.benchmark import Summary
 from explorer.data import Generated, Source, Table
 from explorer.settings import RunSettings
 from explorer.settings.errors import printable
-from explorer.settings.wording import counted, listed
+from explorer.wording import counted, listed
 
 MOST_NAMED_SETS = 6
 _FEATURES = {

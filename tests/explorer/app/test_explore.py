@@ -158,7 +158,7 @@ def test_playing_against_them(tab):
     assert len(set(tab.maps()[2]["pool"]["fill"])) == 1  # no label shows
     for row in picks:
         tab.click_at(trial.points[row], panel=2)
-    np.testing.assert_allclose(tab.curves()["you"], follow(trial, picks).accuracy)
+    np.testing.assert_allclose(tab.curves()["you, by hand"], follow(trial, picks).accuracy)
 
 
 def test_composing_a_strategy(tab):

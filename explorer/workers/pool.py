@@ -1,4 +1,4 @@
-"""Processes that run trials, on one thread each.
+"""A pool of processes, of one thread each.
 
 The ready-made pools do not fit. They break as a whole when one worker dies, their workers outlive
 a killed parent, and their named semaphores end an abrupt exit with warnings about leaks.
@@ -106,7 +106,7 @@ class _Process(subprocess.Popen[bytes]):
     def __init__(self) -> None:
         super().__init__(
             # -P keeps a user's own random.py or numpy.py out of the way.
-            [sys.executable, "-P", Path(__file__).with_name("worker_main.py"), *sys.path],
+            [sys.executable, "-P", Path(__file__).with_name("main.py"), *sys.path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | _ONE_THREAD,

@@ -55,7 +55,7 @@ class Export:
                 "name": name,
                 "file": _data_url(name, preview if form == "png" else picture.to_bytes(form)),
                 "caption": picture.caption,
-                "command": picture.command(name),
+                "command": picture.command(name, self._tab.launch.plugins),
                 "notes": [*picture.notes, *picture.failures.values()],
             }
 

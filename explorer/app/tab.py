@@ -1,6 +1,6 @@
 """The state of one browser tab. Nothing in it is shared with another."""
 
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,16 +16,18 @@ from explorer.settings import OPTIONS, UserError
 _MAKES_POOL = {"dataset", "size", "balance", "seed", "trial"}
 _MAKES_AXES = {"dataset", "learn_on"}
 _OF_POOL = {name: OPTIONS[name].default for name in ("edits", "start", "picks")} | {"probe": None}
+_READING = ("label", "positive")
 _FLEETING = {"step", "rounds", "window", "probe", "tool"}
 
 
 @dataclass(frozen=True)
 class Launch:
-    """What the command line gives every tab: a link to open on, the data in it, and results."""
+    """What the command line gives every tab. `query` is the link to open on."""
 
     query: str = ""
     tables: Mapping[str, Table] = field(default_factory=dict)
     results: Path | None = None
+    plugins: Sequence[Path] = ()
 
 
 class Tab(param.Parameterized):
@@ -44,6 +46,8 @@ class Tab(param.Parameterized):
         super().__init__()
         self.launch = launch
         self.tables = dict(launch.tables)
+        opening, _ = read_query(launch.query, launch.tables)
+        self._readings = {key: {name: opening[name] for name in _READING} for key in self.tables}
         self.results = launch.results
         self.visit(query)
 
@@ -59,6 +63,8 @@ class Tab(param.Parameterized):
         self._go(place, [], chosen=True)
 
     def _go(self, place: Place, notices: list[str], *, chosen: bool) -> None:
+        # The place says how its table was read, or an export's command would read it otherwise.
+        place = place.with_(**self._readings.get(place.dataset, dict.fromkeys(_READING)))
         self.is_milestone = chosen and not place.differences(self.place) <= _FLEETING
         with pn.io.hold():
             self.param.update(place=place, notices=notices)
@@ -71,8 +77,6 @@ class Tab(param.Parameterized):
                 changes = _OF_POOL | changes
             if changed & _MAKES_AXES:
                 changes = {"window": None} | changes
-            if "dataset" in changed:
-                changes = {"label": None, "positive": None} | changes
             if changed:
                 self.go(self.place.with_(**changes))
         except UserError as problem:
@@ -81,8 +85,8 @@ class Tab(param.Parameterized):
     def show_table(self, table: Table, /, **reading: str | None) -> None:
         """Hold a new upload in place of the last, and go to it. It may have the last one's name."""
         self.tables = {**self.launch.tables, table.name: table}
-        place = self.place.with_(**_OF_POOL, window=None, dataset=[table.name], **reading)
-        self.go(place)
+        self._readings[table.name] = reading
+        self.go(self.place.with_(**_OF_POOL, window=None, dataset=[table.name]))
 
     def tell(self, *messages: str) -> None:
         self.notices = list(messages)

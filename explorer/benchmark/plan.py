@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from importlib.metadata import version
 from itertools import count, product
 from pathlib import Path
 
@@ -35,9 +36,9 @@ class Plan:
             yield Key(dataset, strategy, trial)
 
     def cache_path(self) -> Path:
-        """Where the run is kept if no file is named. Each version of a user's data has its own."""
+        """Where the run is kept if no file is named. Other code or data starts another file."""
         own = sorted((d.name, d.digest) for d in self.datasets.values() if d.kind == "own")
-        key = json.dumps([spell(self.settings), own], sort_keys=True)
+        key = json.dumps([version("prefmap"), spell(self.settings), own], sort_keys=True)
         folder = user_cache_path("prefmap") / "results"
         folder.mkdir(parents=True, exist_ok=True)
         return folder / f"{hashlib.sha256(key.encode()).hexdigest()[:12]}.sqlite"

@@ -15,8 +15,7 @@ from explorer.benchmark.results import Key
 class Progress:
     """`done` counts the stored cells, `resumed` of which were there at the start.
 
-    `seconds_left` is None until it can be estimated. `edited_plugins` are strategies whose stored
-    cells came from other code, and do not count.
+    `seconds_left` is None until it can be estimated. `notes` are about the cells already stored.
     """
 
     done: int
@@ -26,17 +25,17 @@ class Progress:
     workers: int
     seconds: float
     seconds_left: float | None
-    edited_plugins: tuple[str, ...]
+    notes: tuple[str, ...]
 
 
 class Tally:
     """Cells differ in cost a thousandfold, so the estimate weighs each by those like it."""
 
-    def __init__(self, plan: Plan, stored: Mapping[Key, float], edited_plugins: list[str]) -> None:
+    def __init__(self, plan: Plan, stored: Mapping[Key, float], notes: list[str]) -> None:
         self._left = Counter(dict.fromkeys(product(plan.datasets, plan.strategies), plan.trials))
         self._total = self._left.total()
         self._costs: dict[tuple[str, str], list[float]] = defaultdict(list)
-        self._failed, self._resumed, self._edited = 0, len(stored), tuple(edited_plugins)
+        self._failed, self._resumed, self._notes = 0, len(stored), tuple(notes)
         self._began = monotonic()
         self._first_result: float | None = None
         self._cpu_since_first = 0.0
@@ -67,7 +66,7 @@ class Tally:
             workers=workers,
             seconds=monotonic() - self._began,
             seconds_left=self._seconds_left(),
-            edited_plugins=self._edited,
+            notes=self._notes,
         )
 
     def _seconds_left(self) -> float | None:

@@ -14,6 +14,7 @@ from explorer.benchmark import results_file
 from explorer.benchmark.plan import Plan
 from explorer.benchmark.results import Cell, Dataset, Key
 from explorer.settings import OPTIONS, UserError, spell
+from explorer.wording import listed
 
 _LIBRARIES = ("prefmap", "numpy", "scipy", "numba", "scikit-learn")
 _FIELDS = ("error", "majority_rate", "cpu_seconds", *results_file.ARRAY_TYPES)
@@ -25,7 +26,7 @@ class Recorder:
 
     def __init__(self, path: Path, plan: Plan) -> None:
         self._path, self._plan = path, plan
-        self.edited_plugins: list[str] = []
+        self.notes: list[str] = []
         with results_file.explained(path, "write"):
             self._database = results_file.connect(path, "rwc")
         try:
@@ -120,7 +121,9 @@ class Recorder:
         known = dict(database.execute("SELECT name, fingerprint FROM strategies"))
         for name, strategy in plan.strategies.items():
             if known.get(name, strategy.fingerprint) != strategy.fingerprint:
-                self.edited_plugins.append(name)
+                self.notes.append(
+                    f"The code of {name} has changed, so its earlier cells do not count."
+                )
             database.execute(
                 "INSERT INTO strategies VALUES (?, ?) "
                 "ON CONFLICT (name) DO UPDATE SET fingerprint = excluded.fingerprint",
@@ -135,6 +138,13 @@ class Recorder:
             ),
         )
         versions = {name: version(name) for name in _LIBRARIES}
+        earlier = "SELECT versions FROM runs WHERE id IN (SELECT run FROM cells)"
+        used = {json.loads(text)["prefmap"] for (text,) in database.execute(earlier)}
+        if others := sorted(used - {versions["prefmap"]}):
+            self.notes.append(
+                f"The cells that prefmap {listed(others)} computed are kept. "
+                "To compute them again, give another --out."
+            )
         versions["python"] = platform.python_version()
         query = "INSERT INTO runs (started, versions) VALUES (datetime('now'), ?)"
         return database.execute(query, [json.dumps(versions)]).lastrowid

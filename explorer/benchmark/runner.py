@@ -37,7 +37,7 @@ def run_plan(
     workers = LocalWorkers(jobs or cpu_count()) if scheduler is None else ClusterWorkers(scheduler)
     with closing(workers), closing(Recorder(Path(path), plan)) as recorder:
         stored = recorder.finished()
-        tally = Tally(plan, stored, recorder.edited_plugins)
+        tally = Tally(plan, stored, recorder.notes)
         yield (start := tally.progress(workers.slots()))
         if scheduler is None and start.done < start.total:
             strategies.warm_up()  # here, so that the workers do not each compile the kernels

@@ -16,8 +16,8 @@ def show_progress(run: Iterator[Progress], path: Path) -> Progress:
     """Follow a run to its end, and return its last state."""
     state = next(run)
     note(f"Results are kept in {shlex.quote(str(path))}")
-    for name in state.edited_plugins:
-        note(f"The code of {name} has changed, so the cells of its earlier code do not count.")
+    for sentence in state.notes:
+        note(sentence)
     if state.resumed:
         note(f"{state.resumed:,} of {state.total:,} cells are already there.")
 

@@ -7,7 +7,14 @@ from typing import Any
 import click
 
 from explorer import figures
-from explorer.cli.flags import load_plugins, note, plugin_flag, setting_flags, with_flags
+from explorer.cli.flags import (
+    FLAG_ORDER,
+    load_plugins,
+    note,
+    plugin_flag,
+    setting_flags,
+    with_flags,
+)
 from explorer.cli.progress import progress_display
 from explorer.figures.files import destination
 from explorer.figures.files.formats import format_of
@@ -28,9 +35,7 @@ _HELP = f"Export a figure for a paper, and print a caption for it. KIND is one o
 @click.option("--results", metavar="FILE", help="The benchmark behind curves, ranks and cost.")
 @click.option("--balanced/--no-balanced", default=None, help="Judge it by balanced accuracy.")
 @plugin_flag
-@setting_flags(
-    *sorted(OPTIONS, key=lambda name: ("selection", "display", "run").index(OPTIONS[name].group))
-)
+@setting_flags(*FLAG_ORDER)
 def figure(
     kind: str | None,
     out: str | None,

@@ -13,6 +13,8 @@ from explorer.settings.kinds import Choice, Integer, Many, Number
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+_GROUPS = ("selection", "display", "run")
+FLAG_ORDER = sorted(OPTIONS, key=lambda name: _GROUPS.index(OPTIONS[name].group))
 _PLACEHOLDERS = {Integer: "N", Number: "X", Many: "A,B"}
 
 

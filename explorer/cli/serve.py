@@ -4,8 +4,15 @@ from pathlib import Path
 
 import click
 
-from explorer.cli.flags import load_plugins, note, plugin_flag
-from explorer.settings import UserError
+from explorer.cli.flags import (
+    FLAG_ORDER,
+    load_plugins,
+    note,
+    plugin_flag,
+    setting_flags,
+    with_flags,
+)
+from explorer.settings import UserError, View
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -28,6 +35,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--results", type=_FILE, help="Show this results file, finished or still running.")
 @click.option("--from", "figure", type=_FILE, help="Open on the view of this exported figure.")
 @plugin_flag
+@setting_flags(*(name for name in FLAG_ORDER if name != "trials"))
 def serve(
     port: int | None,
     address: str,
@@ -35,10 +43,12 @@ def serve(
     results: Path | None,
     figure: Path | None,
     plugins: tuple[Path, ...],
+    **flags: str | None,
 ) -> None:
-    """Open the explorer in a browser."""
+    """Open the explorer in a browser, on the view that the flags describe."""
     if not address.strip():  # to a socket, no address means every address
         raise UserError("--address is empty. Give one such as 127.0.0.1, or leave the flag out.")
+    with_flags(View(), flags)
 
     import strategies
     from explorer.app import server
@@ -46,7 +56,8 @@ def serve(
 
     port = server.usable_port(address, port)
     load_plugins(plugins)
-    launch = launch_for(figure, results)
+    given = {name: text for name, text in flags.items() if text is not None}
+    launch = launch_for(figure, results, given, plugins)
     strategies.warm_up()
 
     def announce(url: str) -> None:

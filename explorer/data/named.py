@@ -7,7 +7,7 @@ from pathlib import Path
 import synthetic
 from explorer.data.dataset import Generated, Source, Table
 from explorer.data.downloads import data_folder, downloads
-from explorer.data.recipes import recipes
+from explorer.data.recipes import published_alc, recipes
 from explorer.settings import RunSettings, UserError, unknown_name
 
 QUICK = ("gaussians", "clusters", "tilted-u", "wdbc", "wine")
@@ -52,7 +52,7 @@ def catalogue() -> list[Entry]:
 
 
 def suites() -> dict[str, list[str]]:
-    members = {"quick": list(QUICK), "synthetic": synthetic.names(), "paper": list(recipes())}
+    members = {"quick": list(QUICK), "synthetic": synthetic.names(), "paper": list(published_alc())}
     for name, recipe in recipes().items():
         members.setdefault(recipe.suite, []).append(name)
     return members

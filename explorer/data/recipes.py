@@ -13,7 +13,7 @@ class Recipe:
     """How a set is built, and what must come out.
 
     `positive` and `negative` are class codes of the source; no `negative` means all the others.
-    A `sampled` set keeps a fixed random `rows` of those. `published` is its line of Table II.
+    A `sampled` set keeps a fixed random `rows` of those. `published` is what Table II has of it.
     """
 
     name: str
@@ -28,7 +28,7 @@ class Recipe:
     rows: int
     features: int
     positives: int
-    published: tuple[float, ...]
+    published: dict[str, float]
 
 
 def declared(name: str) -> list[dict[str, str]]:
@@ -53,7 +53,7 @@ def recipes() -> dict[str, Recipe]:
             rows=int(line["rows"]),
             features=int(line["features"]),
             positives=int(line["positives"]),
-            published=tuple(float(line[strategy]) for strategy in PUBLISHED_STRATEGIES),
+            published={name: float(line[name]) for name in PUBLISHED_STRATEGIES if line[name]},
         )
         for line in declared("sets.tsv")
     }
@@ -61,7 +61,4 @@ def recipes() -> dict[str, Recipe]:
 
 def published_alc() -> dict[str, dict[str, float]]:
     """Table II of Yang and Loog (2016), by set and strategy."""
-    return {
-        name: dict(zip(PUBLISHED_STRATEGIES, recipe.published, strict=True))
-        for name, recipe in recipes().items()
-    }
+    return {name: dict(one.published) for name, one in recipes().items() if one.published}

@@ -32,7 +32,7 @@ SCORE = _part_of("GnBu", 0.0, 0.92)
 PREFERENCE = _from_white(_part_of("magma_r", 0.0, 0.92))
 DIFFERENCE = _part_of("RdBu_r", 0.05, 0.95)
 
-# Okabe and Ito's colours, then more of Paul Tol's: both sets are made for colour-blind readers.
+# The benchmark's six are Okabe and Ito's colours, which are made for colour-blind readers.
 _STRATEGY_COLOURS = {
     "random": "#8a929c",
     "entropy": "#009e73",
@@ -40,15 +40,23 @@ _STRATEGY_COLOURS = {
     "ueer": "#0072b2",
     "mli": "#e69f00",
     "umli": "#d55e00",
+    "maxer": "#cc79a7",
+    "ceer": "#6f5fc6",
+    "eer-worst": "#22b8c2",
+    "fivr": "#999933",
+    "evr": "#3d8b2f",
+    "mli-expected": "#a6761d",
+    "mmc": "#aa4499",
+    "aal": "#c43c4e",
 }
-_SPARE_COLOURS = ["#cc79a7", "#999933", "#6f5fc6", "#44aa99", "#aa4499", "#a6761d", "#cc6677"]
+_SPARE_COLOURS = ["#b07ee8", "#79b84a", "#f08a78", "#5f8787"]
 
 
 def strategy_colours(names: Sequence[str]) -> dict[str, str]:
-    """The benchmark's six keep their colours everywhere; the others take what is free."""
+    """A built-in strategy keeps its colour everywhere; the others take what is free."""
     unused = [colour for name, colour in _STRATEGY_COLOURS.items() if name not in names]
-    spare = cycle(_SPARE_COLOURS + unused)
-    return {name: _STRATEGY_COLOURS.get(name) or next(spare) for name in names}
+    spare = cycle(_SPARE_COLOURS + unused[::-1])
+    return {name: _STRATEGY_COLOURS.get(name) or next(spare) for name in dict.fromkeys(names)}
 
 
 def hex_colours(colormap: Colormap) -> list[str]:

@@ -42,6 +42,8 @@ def explain(
     if isinstance(at, tuple):
         if trial.to_features is None or chosen.pool_only:
             raise UserError("Only pool points have a score here. Choose one of them.")
+        if chosen.flat:
+            raise UserError("Every point is equally likely, so a place has no rank.")
         point, position = at, None
         candidate = state.candidates(trial.to_features(np.array([at], dtype=float)))
         score = chosen.scores(state, candidate)[0]

@@ -6,6 +6,7 @@ from collections.abc import Generator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import cache
+from statistics import fmean
 
 import numpy as np
 from joblib import cpu_count
@@ -49,6 +50,7 @@ class _Batch:
     queries: dict[str, list[Floats]] = field(default_factory=dict)
     accuracy: dict[str, list[Floats]] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
+    majority_rates: list[float] = field(default_factory=list)
     count: int = 0
     seconds: float = 0.0
 
@@ -57,6 +59,7 @@ class _Batch:
             self.queries.setdefault(name, []).extend(other.queries[name])
             self.accuracy.setdefault(name, []).extend(other.accuracy[name])
         self.failures = other.failures | self.failures
+        self.majority_rates += other.majority_rates
         self.count += other.count
 
 
@@ -99,7 +102,7 @@ def repeat(
             points=points,
             labels=labels.astype(float),
             axis_names=first.axis_names,
-            majority_rate=first.majority_rate,
+            majority_rate=fmean(total.majority_rates),
         )
         if not alive:
             return
@@ -147,6 +150,7 @@ def _run(
     for number in numbers:
         trial = make_trial(source, settings, number)
         points = trial.points
+        batch.majority_rates.append(trial.majority_rate)
         for strategy in chosen:
             try:
                 with strategies.threads(1):

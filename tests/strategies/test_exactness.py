@@ -21,13 +21,14 @@ def test_the_oracle_covers_every_strategy():
     assert (set(strategies.criteria()), set(strategies.rules())) == (set(CRITERIA), set(RULES))
 
 
-@pytest.mark.parametrize("name", NAMED)
-def test_worked_scores(name):
+def test_worked_scores():
     for case in json.loads(shared("worked-scores.json").read_text()):
         given = case["X_labeled"], case["y_labeled"], case["X_pool"]
-        assert_exact(strategies.score(name, *given, C=case["C"]), case["pool_scores"][name])
-        elsewhere = strategies.score(name, *given, case["candidates"], C=case["C"])
-        assert_exact(elsewhere, case["candidate_scores"][name])
+        assert len(case["pool_scores"]) == 13
+        for name, worked in case["pool_scores"].items():
+            assert_exact(strategies.score(name, *given, C=case["C"]), worked)
+            elsewhere = strategies.score(name, *given, case["candidates"], C=case["C"])
+            assert_exact(elsewhere, case["candidate_scores"][name])
 
 
 @cache

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -90,3 +91,9 @@ def test_installed_packages_register_by_an_entry_point(tmp_path):
     )
     assert run.stdout == "mine\n"
     assert "Installed plug-in gone was not loaded" in run.stderr
+
+
+def test_a_built_in_strategy_cannot_pick_among_scores_that_are_nan():
+    broken = replace(strategies.get("entropy"), function=lambda _, x: x.p * np.nan)
+    with pytest.raises(strategies.StrategyError, match="NaN"):
+        strategies.run(broken, np.eye(4), [0, 1, 0, 1], [0, 1], 1)

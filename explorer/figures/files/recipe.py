@@ -57,7 +57,7 @@ class Recipe:
         for name in sorted(spelt, key=lambda name: OPTIONS[name].group != "selection"):
             if name in stated & kind.settings:
                 words += [OPTIONS[name].flag, spelt[name]]
-        for plugin in plugins:
+        for plugin in plugins if self.plugins else ():
             words += ["--plugin", Path(plugin).name]
         return shlex.join([*words, "-o", output])
 

@@ -1,16 +1,19 @@
 """The words of titles and captions. Our own need no escaping in LaTeX."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
 import strategies
 from explorer.benchmark import Summary
 from explorer.data import Generated, Source, Table
-from explorer.settings import RunSettings
+from explorer.settings import OPTIONS, RunSettings, spell
 from explorer.settings.errors import printable
 from explorer.wording import counted, listed
 
 MOST_NAMED_SETS = 6
+_SHAPE = {"spread", "balance", "noise"}
+_ALWAYS_TOLD = {"features", "C", "budget", "seed"}
+_TOLD_OF_MAPS = frozenset({*_SHAPE, "size", "learn_on", "edits", "start"})
 _FEATURES = {
     "linear": "",
     "quadratic": " on quadratic features",
@@ -49,7 +52,7 @@ def data_in_words(sources: Mapping[str, Source], run: RunSettings) -> str:
         if isinstance(table, Table)
     ]
     if generated := [name for name in sources if isinstance(sources[name], Generated)]:
-        shape = ", ".join([f"pool of {run.size:,}", *_changed(run, "spread", "balance", "noise")])
+        shape = ", ".join([f"pool of {run.size:,}", *_changed(run, _SHAPE)])
         phrases.insert(
             0, f"the synthetic set{'s' * (len(generated) > 1)} {listed(generated)} ({shape})"
         )
@@ -66,9 +69,10 @@ def projection_in_words(sources: Mapping[str, Source], run: RunSettings) -> str:
     )
 
 
-def model_in_words(run: RunSettings, *facts: str) -> str:
+def model_in_words(run: RunSettings, *facts: str, told: Set[str] = _TOLD_OF_MAPS) -> str:
+    """With every setting that is not the default, but for those that the caption has `told`."""
     model = f"Logistic regression{_FEATURES[run.features]} with C = {run.C:g}"
-    details = [*_changed(run, "alpha", "candidates", "scaling"), *facts, f"seed {run.seed}"]
+    details = [*_changed(run, OPTIONS.keys() - told - _ALWAYS_TOLD), *facts, f"seed {run.seed}"]
     return f"{model}; {', '.join(details)}."
 
 
@@ -85,11 +89,10 @@ def protocol_in_words(summary: Summary) -> str:
     budget = summary.settings.budget
     reached = all(len(c.mean) > budget for one in summary.sets for c in one.curves.values())
     queries = ("" if reached else "up to ") + counted(budget, "query", "queries")
-    return sentences(model_in_words(summary.settings, f"{trials} of {queries}"), *summary.notes)
+    model = model_in_words(summary.settings, f"{trials} of {queries}", told=set())
+    return sentences(model, *summary.notes)
 
 
-def _changed(run: RunSettings, *names: str) -> list[str]:
-    values = {name: getattr(run, name) for name in names}
-    return [
-        f"{name} {value}" for name, value in values.items() if value != getattr(RunSettings, name)
-    ]
+def _changed(run: RunSettings, names: Set[str]) -> list[str]:
+    spelt = spell(run, defaults=False)
+    return [f"{name.replace('_', ' ')} {text}" for name, text in spelt.items() if name in names]

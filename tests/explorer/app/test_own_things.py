@@ -90,6 +90,36 @@ def test_an_upload_that_cannot_be_read_says_why_and_can_be_mended(tab, tmp_path)
         tab.page.keyboard.press("Enter")
     assert "label 'smoker'" in tab.text(".note:visible")
 
+    tab.press("moons")
+    assert "label" not in tab.link
+    tab.visit(f"{SMALL}&strategies=eer&dataset=two.csv")
+    assert "--label smoker" in exported_command(tab)
+
+
+def exported_command(tab):
+    tab.button("Export").click()
+    line = tab.page.locator(".command").inner_text()
+    tab.page.keyboard.press("Escape")
+    return line
+
+
+def test_an_exports_command_loads_the_plug_in_that_it_needs(tab):
+    tab.visit(f"{SMALL}&strategies={MARKUP}")
+    assert "--plugin mine.py" in exported_command(tab)
+    tab.visit(f"{SMALL}&strategies=eer")
+    assert "--plugin" not in exported_command(tab)
+
+
+def test_the_server_opens_on_its_flags_and_the_file_that_they_name(context, tmp_path):
+    file = tmp_path / "two.csv"
+    file.write_bytes(as_csv(patients().assign(smoker=np.arange(40) % 2)))
+    with Server("--dataset", file, "--label", "smoker", "--C", 3, "--strategies", "mmc") as server:
+        tab = Tab(context, server)
+        wanted = {"dataset": "two.csv", "label": "smoker", "C": "3", "strategies": "mmc"}
+        assert tab.link == {"page": "explore"} | wanted
+        assert "label 'smoker'" in tab.text(".note:visible")
+        tab.page.close()
+
 
 @pytest.mark.parametrize(
     "link",

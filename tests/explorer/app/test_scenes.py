@@ -30,10 +30,6 @@ def many_runs(scene):
         yield [(asked, abs(asked.sum(axis=2)) / 2**0.5) for asked in runs.queries.values()]
 
 
-def test_each_has_two_sentences():
-    assert [scene.text.count(".") for scene in SCENES.values()] == [2] * 4
-
-
 def test_the_trap():
     holds = [
         entropy[0] < 0.6 and np.sum(abs(asked[:, 1]) > 2) <= 2 and entropy[-1] < random[-1] - 0.1

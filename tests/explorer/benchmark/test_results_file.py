@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import closing
 from dataclasses import replace
+from importlib.metadata import version
 
 import numpy as np
 import pytest
@@ -120,15 +121,30 @@ def test_the_cache_has_a_file_for_each_setting_and_each_version_of_own_data():
     assert len({named, *(other.cache_path() for other in others)}) == 4
 
 
+def test_after_an_upgrade_the_cache_starts_afresh_and_a_named_file_says_what_it_keeps(
+    path, monkeypatch
+):
+    before = plan().cache_path()
+    assert not record(path, plan()).notes
+    for module in ("plan", "recorder"):
+        monkeypatch.setattr(f"explorer.benchmark.{module}.version", lambda _: "99.0")
+    assert plan().cache_path() != before
+    (note,) = record(path, plan()).notes
+    assert f"prefmap {version('prefmap')} computed are kept" in note
+    assert KEY in read_results(path).cells
+
+
 def test_each_version_of_a_plug_in_has_its_own_cells(path):
     first, edited = (
         plan(names=[replace(strategies.get("entropy"), name="mine", fingerprint=code)])
         for code in "12"
     )
     key = KEY._replace(strategy="mine")
-    assert not record(path, first, {key: cell(0.9)}).edited_plugins
+    assert not record(path, first, {key: cell(0.9)}).notes
     with closing(Recorder(path, edited)) as recorder:
-        assert recorder.edited_plugins == ["mine"]
+        assert recorder.notes == [
+            "The code of mine has changed, so its earlier cells do not count."
+        ]
         assert not recorder.finished()
         assert not recorder.holds(key)
     assert key not in read_results(path).cells

@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+import synthetic
 from explorer import data
+from explorer.data import recipes
 from explorer.data.downloads import downloads
 from explorer.settings import UserError
 from tests.shared import shared
@@ -47,14 +49,24 @@ def test_the_published_figures_addresses_and_hashes():
 
 
 def test_suites_and_names_in_any_case():
-    sizes = {suite: len(names) for suite, names in data.suites().items()}
-    assert sizes == {
-        **{"paper": 49, "uci": 33, "letters": 6, "mnist": 3, "text": 7},
-        **{"synthetic": 8, "quick": 5},
-    }
+    suites, sizes = data.suites(), {"paper": 49, "uci": 33, "letters": 6, "mnist": 3, "text": 7}
+    assert {name: len({*suites[name]} & {*suites["paper"]}) for name in sizes} == sizes
+    assert (suites["synthetic"], len(suites["quick"])) == (synthetic.names(), 5)
     assert data.expand(["LETTERij", "MNIST", "3vs5"]) == ["letterIJ", "3vs5", "5vs8", "7vs9"]
     with pytest.raises(UserError, match="Did you mean 'ionosphere'"):
         data.expand(["ionosfere"])
+
+
+def test_a_set_that_the_paper_lacks_joins_its_own_suite_alone(monkeypatch):
+    lines = recipes.declared("sets.tsv")
+    new = lines[0] | {"name": "new"} | dict.fromkeys(recipes.PUBLISHED_STRATEGIES, "")
+    monkeypatch.setattr(recipes, "declared", lambda _: [*lines, new])
+    recipes.recipes.cache_clear()
+    try:
+        assert [suite for suite, names in data.suites().items() if "new" in names] == ["uci"]
+        assert "new" not in data.published_alc()
+    finally:
+        recipes.recipes.cache_clear()
 
 
 def test_a_damaged_source_is_named(tmp_path, monkeypatch):

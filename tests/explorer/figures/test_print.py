@@ -120,3 +120,9 @@ def test_a_run_as_a_gif(command):
     assert command("figure", "score", "--strategies", "eer", "--budget", 3, "-o", "run.gif")[0] == 0
     with Image.open("run.gif") as animation:
         assert animation.n_frames == 4
+
+
+def test_strategies_shown_together_differ_in_colour_and_those_built_in_keep_theirs():
+    colours = palette.strategy_colours([*strategies.names(), "mine", "loss:best"])
+    assert len(set(colours.values())) == len(colours)
+    assert palette.strategy_colours(["aal"]) == {"aal": colours["aal"]}

@@ -3,6 +3,7 @@
 import getpass
 import shlex
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,9 @@ from pypdf import PdfWriter
 
 from explorer import figures
 from explorer.figures.files.formats import stored_text
+from explorer.settings import RunSettings
 from tests.command import ROOT, prefmap
+from tests.explorer.benchmark.made_up import summary_of
 from tests.explorer.data.sample import as_csv, patients
 
 SMALL = {"strategies": "eer,umli", "resolution": 16, "budget": 4, "size": 40, "seed": 3}
@@ -105,3 +108,13 @@ def test_a_figure_from_version_0_1_0_is_remade(command):
     assert new == old
     assert (old.kind, old.view["dataset"], old.view["C"]) == ("score", ("clusters",), 10)
     assert old.view["edits"][0].action == "pos"
+
+
+@pytest.mark.parametrize("kind", ["curves", "ranks", "cost"])
+def test_a_benchmarks_caption_names_every_setting_that_was_changed(kind):
+    changed = RunSettings(size=40, noise=0.3, learn_on="axes", alpha=2, candidates=9)
+    summary = replace(
+        summary_of({"a": {"random": [0.5, 0.6], "eer": [0.7, 0.9]}}), settings=changed
+    )
+    caption = figures.KINDS[kind].build(summary, None).caption
+    assert "size 40, noise 0.3, learn on axes, alpha 2, candidates 9" in caption

@@ -16,6 +16,7 @@ from explorer.maps import (
     smoothing_for,
 )
 from explorer.settings import Display, RunSettings
+from explorer.trial import make_trial
 
 # From an independent prototype: mean distance from the true boundary, and from the centre.
 DISTANCES = {
@@ -105,3 +106,11 @@ def test_workers_give_the_same_repetitions_and_carry_a_plug_in(monkeypatch):
     alone, shared = (repeated(["eer", "rightmost", "broken"], 30, jobs) for jobs in (1, 2))
     np.testing.assert_equal(shared.queries, alone.queries)
     assert (list(shared.queries), list(shared.failures)) == (["eer", "rightmost"], ["broken"])
+
+
+def test_the_majority_rate_is_the_mean_over_the_repetitions():
+    wine, settings = load("wine"), RunSettings(budget=1)
+    *_, runs = repeat(wine, settings, ["random"], 12, jobs=1)
+    shares = np.array([np.mean(make_trial(wine, settings, n).y_test > 0) for n in range(12)])
+    assert np.ptp(shares) > 0.05
+    assert runs.majority_rate == pytest.approx(np.maximum(shares, 1 - shares).mean())

@@ -3,7 +3,7 @@ import pytest
 
 from explorer.data import load
 from explorer.maps import Grid, explain, score_map
-from explorer.settings import RunSettings
+from explorer.settings import RunSettings, UserError
 from explorer.trial import make_trial, run_strategy
 from tests.oracle import Oracle, assert_exact, extended
 
@@ -33,6 +33,8 @@ def test_the_map_of_random_is_flat_and_its_next_pick_is_the_runs():
     made = score_map(TRIAL, "random", queried[:5], GRID)
     assert (made.shades("rank") == 0.5).all()
     assert made.next_pick == queried[5]
+    with pytest.raises(UserError, match="equally likely"):
+        explain(TRIAL, "random", queried[:5], GRID, (0.0, 0.0))
 
 
 def test_a_projection_has_scores_on_the_pool_alone():

@@ -92,7 +92,8 @@ def test_the_post_hoc_test_names_who_is_ahead():
 def test_thin_results_get_a_plain_statement(table, statement, format):
     text = render(summary_of({"a": table, "b": table}, kind="own"), format)
     assert not re.search(r"\b(nan|inf|None(?! does)|win(?![/,]))\b", text)
-    assert format == "csv" or statement in words(text)
+    if format != "csv":  # which holds numbers alone
+        assert statement in words(text)
 
 
 def test_an_empty_summary_is_refused_with_the_reason():

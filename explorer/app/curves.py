@@ -99,7 +99,7 @@ class Curves:
         if curves:
             values = np.concatenate([*self._lines.data["ys"], *self._bands.data["ys"]])
             margin = max(0.06 * np.ptp(values), 0.005)
-            self._y.update(start=values.min() - margin, end=values.max() + margin)
+            self._y.update(start=values.min() - margin, end=min(values.max(), 1) + margin)
 
     def mark(self, queries: tuple[int, int] | None) -> None:
         """Put the cursor on a range of queries, which may be a single one."""

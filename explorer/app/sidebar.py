@@ -24,7 +24,7 @@ THUMBNAIL_SIDE = 100
 class Sidebar:
     def __init__(self, tab: Tab) -> None:
         self._tab, self._upload = tab, Upload(tab)
-        self._composed = {"criterion": "entropy", "rule": "expected"}
+        self._composed = {"criterion": "loss", "rule": "best"}  # a pair without a name
         self._data = Markup("data", "sidebar", lambda _, name: self._open(name), dataset=self._open)
         self._settings = Markup(
             "settings", "sidebar", self._set, strategy=self._switch, compose=self._compose

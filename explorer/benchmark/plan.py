@@ -1,20 +1,18 @@
 """What a benchmark is asked to run, and what identifies it in a results file."""
 
 import hashlib
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from importlib.metadata import version
 from itertools import count, product
 from pathlib import Path
 
 import numpy as np
-from platformdirs import user_cache_path
 
 import strategies as core
+from explorer.benchmark.cache import cache_folder, cached_results
 from explorer.benchmark.results import Dataset, Key
 from explorer.data import Generated, Source
-from explorer.settings import BENCHMARK_BUDGET, BENCHMARK_STRATEGIES, RunSettings, Selection, spell
+from explorer.settings import BENCHMARK_BUDGET, BENCHMARK_STRATEGIES, RunSettings, Selection
 from explorer.trial import make_trial
 
 BENCHMARK_SETTINGS = RunSettings(budget=BENCHMARK_BUDGET)
@@ -36,12 +34,9 @@ class Plan:
             yield Key(dataset, strategy, trial)
 
     def cache_path(self) -> Path:
-        """Where the run is kept if no file is named. Other code or data starts another file."""
-        own = sorted((d.name, d.digest) for d in self.datasets.values() if d.kind == "own")
-        key = json.dumps([version("prefmap"), spell(self.settings), own], sort_keys=True)
-        folder = user_cache_path("prefmap") / "results"
-        folder.mkdir(parents=True, exist_ok=True)
-        return folder / f"{hashlib.sha256(key.encode()).hexdigest()[:12]}.sqlite"
+        own = [(d.name, d.digest) for d in self.datasets.values() if d.kind == "own"]
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        return cached_results(self.settings, own)
 
 
 def make_plan(

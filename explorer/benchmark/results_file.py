@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from explorer.benchmark.cache import cache_folder
 from explorer.benchmark.results import Cell, Dataset, Key, Results
 from explorer.settings import RunSettings, UserError, View
 
@@ -55,6 +56,8 @@ _CURRENT = "t JOIN strategies s ON t.strategy = s.name AND t.fingerprint = s.fin
 def read_results(path: str | PathLike[str]) -> Results:
     """Everything in a results file at one moment. It may be read-only, or still being written."""
     path = Path(path)
+    if not path.exists() and (cache_folder() / path).is_file():  # as an export's command names it
+        path = cache_folder() / path
     if not path.exists():
         raise UserError(f"There is no results file {path}. 'prefmap bench --out FILE' makes one.")
     # "rw" lets SQLite undo a commit that was killed midway. It opens a protected file read-only.

@@ -38,7 +38,10 @@ def main() -> None:
     except click.ClickException as mistake:
         context = getattr(mistake, "ctx", None)
         cure = f" See '{context.command_path} --help'." if context else ""
-        _fail(" ".join(mistake.format_message().split()) + cure, 2)
+        message = " ".join(mistake.format_message().split())
+        if message.startswith("Got unexpected extra"):
+            message += ". Write a list without spaces, and a name with spaces in quotes."
+        _fail(message + cure, 2)
     except click.Abort:
         _fail("Interrupted.", INTERRUPTED)
     except (UserError, OSError) as mistake:

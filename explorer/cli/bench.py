@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from explorer.cli.flags import load_plugins, note, plugin_flag, setting_flags, with_flags
+from explorer.cli.flags import as_list, load_plugins, note, plugin_flag, setting_flags, with_flags
 from explorer.settings import BENCHMARK_BUDGET, BENCHMARK_STRATEGIES, OPTIONS, UserError, View
 from explorer.settings.kinds import Integer
 
 if TYPE_CHECKING:
     from explorer.benchmark import Plan
 
-DEFAULTS = View().with_(strategies=BENCHMARK_STRATEGIES, budget=BENCHMARK_BUDGET)
+DEFAULTS = View().with_(dataset="quick", strategies=BENCHMARK_STRATEGIES, budget=BENCHMARK_BUDGET)
 JOBS = Integer(1, 512)
 RUN_FLAGS = [
     name
@@ -25,8 +25,9 @@ RUN_FLAGS = [
 
 @click.command()
 @click.argument("sets", nargs=-1, metavar="[NAME_OR_SUITE_OR_FILE]...")
-@setting_flags("strategies", "trials", "label", "positive", defaults=DEFAULTS)
+@setting_flags("dataset", "strategies", "trials", "label", "positive", defaults=DEFAULTS)
 @click.option(
+    "-o",
     "--out",
     metavar="FILE",
     type=click.Path(dir_okay=False, readable=False),
@@ -48,7 +49,10 @@ def bench(
 
     Each result is stored as it arrives, so the same command resumes a run that was stopped.
     """
-    view = with_flags(DEFAULTS, flags).with_(dataset=sets or ["quick"])
+    lists = [text for text in (*map(as_list, sets), flags["dataset"]) if text is not None]
+    if not all(lists):
+        raise UserError("A data set needs a name. 'prefmap datasets' lists them.")
+    view = with_flags(DEFAULTS, flags | {"dataset": ",".join(lists) or None})
     workers = None if jobs is None else JOBS.read("jobs", jobs)
     if jobs is not None and scheduler is not None:
         raise UserError("--jobs counts local workers, and --scheduler brings its own. Drop one.")

@@ -1,5 +1,6 @@
 """Flags made from the settings, so that each has one name and one meaning in every command."""
 
+import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stdout
@@ -32,10 +33,17 @@ def setting_flags(*names: str, defaults: View | None = None) -> Callable[[Comman
                 name,
                 metavar=choices or _PLACEHOLDERS.get(type(kind), "VALUE"),
                 help=setting.about + default,
+                callback=(lambda *given: as_list(given[-1])) if name == "dataset" else None,
             )(command)
         return command
 
     return decorate
+
+
+def as_list(text: str | None) -> str | None:
+    """A file's name is one item, even if it holds a comma."""
+    is_file = text is not None and os.path.isfile(os.path.expanduser(text))
+    return OPTIONS["dataset"].kind.spell([text]) if is_file else text
 
 
 def with_flags(view: View, flags: Mapping[str, str | None]) -> View:

@@ -111,4 +111,5 @@ def _follow(recipe: Recipe, X: Any, codes: NDArray[Any]) -> Table:
     found = (*X.shape, np.sum(y > 0), np.isfinite(X.sum()))
     if found != (recipe.rows, recipe.features, recipe.positives, True):
         raise ValueError(f"{recipe.name}: rows, features, positives and finiteness are {found}.")
-    return Table(recipe.name, X if sparse.issparse(X) else np.ascontiguousarray(X), y, rows=rows)
+    X = X if sparse.issparse(X) else np.ascontiguousarray(X)
+    return Table(recipe.name, X, y, classes=recipe.classes, rows=rows)

@@ -24,6 +24,7 @@ class Recipe:
     files: tuple[str, ...]
     positive: tuple[int, ...]
     negative: tuple[int, ...]
+    classes: tuple[str, str]
     sampled: bool
     rows: int
     features: int
@@ -49,6 +50,7 @@ def recipes() -> dict[str, Recipe]:
             files=tuple(line["files"].split()),
             positive=tuple(map(int, line["positive"].split())),
             negative=tuple(map(int, line["negative"].split())),
+            classes=_classes(line["classes"] or "positive/negative"),
             sampled=line["sampled"] == "yes",
             rows=int(line["rows"]),
             features=int(line["features"]),
@@ -57,6 +59,11 @@ def recipes() -> dict[str, Recipe]:
         )
         for line in declared("sets.tsv")
     }
+
+
+def _classes(text: str) -> tuple[str, str]:
+    positive, negative = text.split("/")
+    return negative, positive
 
 
 def published_alc() -> dict[str, dict[str, float]]:

@@ -70,17 +70,18 @@ def recipe_sources(recipe: Recipe, figure: str | Path) -> "dict[str, Table]":
 
 def _unchanged_results(recipe: Recipe, figure: Path) -> Path:
     from explorer.benchmark import narrowed, read_results
+    from explorer.benchmark.cache import cache_folder
     from explorer.figures.kinds.stored import results_hash
 
     [(name, expected)] = recipe.files.items()
-    file = _find(name, figure, "--results")
+    file = _find(name, figure, "--results", cache_folder())
     if results_hash(narrowed(read_results(file), recipe.view, {})) != expected:
         raise _changed(name, "--results")
     return file
 
 
-def _find(name: str, figure: Path, flag: str) -> Path:
-    for folder in (figure.expanduser().parent, Path()):
+def _find(name: str, figure: Path, flag: str, *elsewhere: Path) -> Path:
+    for folder in (figure.expanduser().parent, Path(), *elsewhere):
         if (folder / name).is_file():
             return (folder / name).absolute()
     raise UserError(

@@ -14,6 +14,7 @@ LEVEL = 0.05
 VALUES_AT_ONCE = 4_000_000
 # Noise is judged on a grid no finer than this, which is still finer than the kernel.
 FINEST_TEST = 128
+TOO_FEW = "Too few repetitions to tell any difference from noise."
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,13 @@ class DifferenceMap:
     @property
     def peak(self) -> float:
         return float(np.abs(self.beyond_noise).max())
+
+    @property
+    def remark(self) -> str:
+        """Why the map is blank, if it is."""
+        if np.isinf(self.threshold):
+            return TOO_FEW
+        return "" if self.peak else "No difference beyond noise."
 
     def shades(self, peak: float) -> Floats:
         """From 0 to 1 with 0.5 neutral, on a square-root scale that ends at ±`peak`."""

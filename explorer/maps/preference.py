@@ -111,8 +111,7 @@ def data_outline(repetitions: Repetitions) -> dict[int, list[Floats]]:
     """For each label, the lines around the densest 90% of its class."""
     smoothing = smoothing_for(repetitions, Display(bandwidth=OUTLINE_BANDWIDTH))
     outline = {}
-    for label in (1, -1):
-        members = repetitions.points[repetitions.labels == label]
+    for label, members in repetitions.classes.items():
         density = smoothing.density(members, np.ones(len(members)))
         descending = np.sort(density, axis=None)[::-1]
         level = descending[np.searchsorted(descending.cumsum(), OUTLINE_MASS * density.sum())]

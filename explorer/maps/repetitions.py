@@ -10,6 +10,7 @@ from statistics import fmean
 
 import numpy as np
 from joblib import cpu_count
+from numpy.typing import NDArray
 
 import strategies
 from explorer.data import Generated, Source, Table
@@ -22,7 +23,7 @@ from explorer.workers import WorkerDied, Workers
 BATCH_SECONDS = 0.25
 # Work that takes less than this is not worth starting processes for.
 WORKER_START_SECONDS = 2.0
-OUTLINE_SAMPLE = 4000
+GRID_SAMPLE, OUTLINE_SAMPLE = 4000, 40_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,8 @@ class Repetitions:
 
     `queries[name]` has shape (done, rounds, 2) and holds the places asked; `accuracy[name]` has
     shape (done, rounds + 1). A strategy that failed is in `failures`, with its message, instead.
-    `points` and `labels` are a fixed sample of the data, for the grid, bandwidth and outline.
+    `points` are a fixed sample of the data, for the grid and the bandwidth, and `classes` a larger
+    one by label, for the outline.
     """
 
     done: int
@@ -40,7 +42,7 @@ class Repetitions:
     accuracy: dict[str, Floats]
     failures: dict[str, str]
     points: Floats
-    labels: Floats
+    classes: dict[int, Floats]
     axis_names: tuple[str, str]
     majority_rate: float
 
@@ -83,11 +85,9 @@ def repeat(
     count = count or default_repetitions(source)
     chosen = [strategies.get(name) for name in names]
     first = make_trial(source, settings)
-    if isinstance(source, Table):
-        points, labels = project(source).points, source.y
-    else:
-        sample = make_trial(source, replace(settings, size=OUTLINE_SAMPLE, features="linear"))
-        points, labels = sample.points, sample.y
+    points, _ = _sample(source, settings, GRID_SAMPLE)
+    many, labels = _sample(source, settings, OUTLINE_SAMPLE)
+    classes = {label: many[labels == label] for label in (1, -1)}
 
     total = _Batch()
     for batch in _batches(source, settings, chosen, count, jobs or cpu_count()):
@@ -100,12 +100,19 @@ def repeat(
             accuracy={name: np.array(total.accuracy[name]) for name in alive},
             failures=total.failures,
             points=points,
-            labels=labels.astype(float),
+            classes=classes,
             axis_names=first.axis_names,
             majority_rate=fmean(total.majority_rates),
         )
         if not alive:
             return
+
+
+def _sample(source: Source, settings: RunSettings, size: int) -> tuple[Floats, NDArray[np.int64]]:
+    if isinstance(source, Table):
+        return project(source).points, source.y
+    trial = make_trial(source, replace(settings, size=size, features="linear"))
+    return trial.points, trial.y
 
 
 def _batches(

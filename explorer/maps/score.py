@@ -54,7 +54,7 @@ def score_map(trial: Trial, strategy: str, queried: Sequence[int], grid: Grid) -
     if next_pick is None:
         remark = "The pool is empty."
     elif features is None:
-        remark = "Learned on all features and drawn on a projection: only the pool has scores."
+        remark = "On a projection, only the pool has scores."
     elif chosen.pool_only:
         remark = "This strategy scores the pool alone."
     elif chosen.flat:

@@ -144,6 +144,12 @@ def savings_section(summary: Summary) -> Section:
         "Queries until a strategy's mean curve stays at or above the level at which random's ends. "
         "The saving is random's figure minus the strategy's."
     )
+    emptied = [s.name for s in sets if len(s.curves[BASELINE].mean) <= summary.settings.budget]
+    if emptied:
+        reading += (
+            f" On {listed(emptied, MOST_NAMES)} the pool runs out, so every strategy reaches "
+            "the level by its last query."
+        )
     return Section(
         "savings", title, [reading], Grid(("Set", "majority", "level", *names), body, footer)
     )

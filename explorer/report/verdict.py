@@ -17,11 +17,12 @@ def verdict(one: SetSummary, measure: str = "accuracy") -> list[str]:
         [name for name in rivals if one.difference(name).outcome == outcome]
         for outcome in ("win", "tie", "loss")
     )
+    task = f"{one.dataset.positive_class} against {one.dataset.negative_class}"
     if winners:
         verb = "beats" if len(winners) == 1 else "beat"
-        paragraphs = [f"{listed(winners)} {verb} random sampling on this data."]
+        paragraphs = [f"{listed(winners)} {verb} random sampling on this data ({task})."]
     else:
-        paragraphs = ["None does better than random sampling on this data."]
+        paragraphs = [f"None does better than random sampling on this data ({task})."]
     paragraphs += [f"{_gain(one, name, measure)} {_saving(one, name)}" for name in winners]
     if level:
         paragraphs.append(

@@ -10,7 +10,7 @@ from explorer.settings.kinds import Choice, Integer, Intervals, Kind, Many, Numb
 BENCHMARK_STRATEGIES = ("random", "entropy", "eer", "ueer", "mli", "umli")
 BENCHMARK_BUDGET = 100
 USUAL_STEP = 7
-LAYERS = ("map", "pool", "boundary", "trajectory", "next", "outline")
+LAYERS = ("map", "pool", "boundary", "trajectory", "numbers", "next", "outline")
 MOST_QUERIES = 1000
 MOST_REPETITIONS = 20_000
 

@@ -1,7 +1,6 @@
 """The Benchmark page: the table, one set's curves, ranks and costs."""
 
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ import panel as pn
 from bokeh.models import Plot
 
 import strategies
+from explorer.app.benchmark import quick
 from explorer.app.benchmark.charts import charts
 from explorer.app.benchmark.reading import Reading, readings
 from explorer.app.components import Markup
@@ -21,21 +21,17 @@ from explorer.app.place import Place, read_query
 from explorer.app.tab import Tab
 from explorer.benchmark import (
     BASELINE,
-    BENCHMARK_SETTINGS,
     Progress,
     Results,
     SetSummary,
     Summary,
     make_plan,
-    run_plan,
 )
-from explorer.data import load_named, suites
 from explorer.figures import palette
-from explorer.settings import BENCHMARK_STRATEGIES, OPTIONS, View
+from explorer.settings import BENCHMARK_STRATEGIES, View
 
 BY_NAME = "set"
 MOST_TRIAL_BUTTONS = 20
-QUICK_TRIALS = OPTIONS["trials"].default
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,12 +78,13 @@ class Benchmark(Page[Picture]):
                 file=self.tab.launch.results,
                 summary=self._reading and self._reading.summary,
                 running=self._running,
-                quick=suites()["quick"],
+                quick=quick.SETS,
                 strategies=BENCHMARK_STRATEGIES,
-                trials=QUICK_TRIALS,
+                trials=quick.TRIALS,
             )
 
     def work(self, place: Place) -> Iterator[Picture | None]:
+        self.tab.results = self.tab.results or quick.earlier_run()
         if self.tab.results is None:
             yield Picture(place)
             return
@@ -99,10 +96,7 @@ class Benchmark(Page[Picture]):
                 yield Picture(place, reading, charts(reading.summary) if is_new else None)
 
     def _of_interest(self, results: Results) -> Results:
-        if self.tab.launch.results is not None:
-            return results
-        # The cache may hold other runs with the same settings.
-        return results.narrow(suites()["quick"], BENCHMARK_STRATEGIES, QUICK_TRIALS)
+        return results if self.tab.launch.results else quick.part_of(results)
 
     def draw(self, picture: Picture) -> bool:
         place, self._reading = picture.place, picture.reading
@@ -140,7 +134,7 @@ class Benchmark(Page[Picture]):
         summary, inputs = self._reading.summary, {}
         if self.tab.launch.results is None:
             sets = [one.name for one in summary.sets]
-            inputs = {"dataset": sets, "strategies": summary.strategies, "trials": QUICK_TRIALS}
+            inputs = {"dataset": sets, "strategies": summary.strategies, "trials": quick.TRIALS}
         if kind == "curves":
             inputs["dataset"] = [_focused(summary, place).name]
         return inputs | {"results": self.tab.results}
@@ -180,7 +174,7 @@ class Benchmark(Page[Picture]):
     def _run_quick(self) -> None:
         self._running = (0, 0)
         self.show_controls(self.tab.place)
-        self._quick_job.start(_quick_run(), self._show_progress)
+        self._quick_job.start(quick.run(), self._show_progress)
 
     def _show_progress(self, report: tuple[Path, Progress | None]) -> None:
         path, progress = report
@@ -199,17 +193,6 @@ class Benchmark(Page[Picture]):
     def _quick_failed(self, message: str) -> None:
         self._stop_quick()
         self.tab.tell(message)
-
-
-def _quick_run() -> Iterator[tuple[Path, Progress | None]]:
-    """It goes to the cache that `prefmap bench quick` uses, so either resumes the other."""
-    sources = [load_named(name) for name in suites()["quick"]]
-    plan = make_plan(sources, BENCHMARK_STRATEGIES, BENCHMARK_SETTINGS, QUICK_TRIALS)
-    path = plan.cache_path()
-    with closing(run_plan(plan, path)) as reports:
-        for progress in reports:
-            yield path, progress
-    yield path, None
 
 
 def _focused(summary: Summary, place: Place) -> SetSummary:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from bokeh.events import DoubleTap, Pan, PanEnd, PanStart, Tap
-from bokeh.models import CustomJS, HoverTool, Range1d
+from bokeh.models import CustomJS, CustomJSHover, HoverTool, Range1d
 
 import strategies
 from explorer.app.components import static
@@ -70,15 +70,21 @@ class ScorePlot(MapPlot):
             line_alpha=0.6,
             name="pool",
         )
-        self.plot.add_tools(
+        # Over a point, its tooltip takes the place of the map's. So its tool must look first.
+        off_points = "export default ({ pool }) => pool.inspected.indices.length === 0"
+        self.hover.filters = {"@value": CustomJS(args={"pool": self._pool}, code=off_points)}
+        self.plot.toolbar.tools.insert(
+            0,
             HoverTool(
                 renderers=[self._dots],
-                tooltips="point @id: score <b>@score{%.5g}</b>",
-                formatters={"@score": "printf"},
+                tooltips="point @id{words}",
+                formatters={
+                    "@id": CustomJSHover(args={"pool": self._pool}, code=static("point.js"))
+                },
                 attachment="below",
                 show_arrow=False,
                 limit=1,
-            )
+            ),
         )
 
     def show(self, name: str, colour: str, picture: Picture) -> None:
@@ -109,13 +115,14 @@ class ScorePlot(MapPlot):
         strategy = None if name == YOU else strategies.get(name)
         now = accuracy[min(picture.step, len(accuracy) - 1)] if len(accuracy) else None
         flat = strategy and isinstance(frame, Frame) and picture.trial.plane is not None
+        remark = frame.scores.remark if flat and isinstance(frame, Frame) else ""
         self.heading.show(
             name=name,
             colour=colour,
             measure="accuracy",
             value=now,
             failure=frame if isinstance(frame, str) else "",
-            remark=frame.scores.remark if flat and isinstance(frame, Frame) else "",
+            remark=picture.outcome if name == YOU else remark,
         )
         if name != self._name:
             self._name = name
@@ -174,7 +181,11 @@ def _marks(picture: Picture, scores: ScoreMap, *, with_next: bool) -> list[tuple
 
     marks = [labelled(row, START_SIZE, 2.6, "") for row in trial.start]
     if "trajectory" not in place["hide"]:
-        marks += [labelled(row, QUERY_SIZE, 1, str(n)) for n, row in enumerate(scores.queried, 1)]
+        numbered = "numbers" not in place["hide"]
+        marks += [
+            labelled(row, QUERY_SIZE if numbered else START_SIZE, 1, str(n) * numbered)
+            for n, row in enumerate(scores.queried, 1)
+        ]
     if with_next and scores.next_pick is not None and "next" not in place["hide"]:
         marks.append((*points[scores.next_pick], "star", 20, palette.NEXT_PICK, 1, ""))
     if place.probe is not None:

@@ -51,6 +51,15 @@ class Picture:
     accuracy: dict[str, Floats]
     whole: bool
 
+    @property
+    def outcome(self) -> str:
+        """How the user's own queries compare, once they are all made."""
+        alc = {n: a.mean() for n, a in self.accuracy.items() if len(a) > self.trial.budget}
+        if YOU not in alc or not self.whole:
+            return ""
+        place = 1 + sum(value > alc[YOU] for value in alc.values())
+        return f"Your mean accuracy of {alc[YOU]:.3f} ranks {place} of {len(alc)}."
+
 
 def step_of(place: Place, budget: int) -> int:
     return min((place["step"] or [USUAL_STEP])[0], budget)

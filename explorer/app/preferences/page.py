@@ -117,14 +117,13 @@ class Preferences(Page[Picture | Count]):
             plot.use_colours(scale[1], "difference" if differs else "density")
             plot.show_image(picture.grid, shades, picture.values.get(name))
             plot.show_lines(_lines(picture, name))
-            blank = differs and shades is not None and (shades == 0.5).all()
             plot.heading.show(
                 name=f"{name} − {against}" if differs else name,
                 colour=colours[name],
                 measure="ALC",
                 value=picture.curves[name][0].mean() if name in picture.curves else None,
                 failure=repetitions.failures.get(name, ""),
-                remark="No difference beyond noise." if blank else "",
+                remark=picture.remarks.get(name, ""),
             )
             plot.footing.show(strategy=strategies.get(name))
         self._legend.show(

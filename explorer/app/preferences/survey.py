@@ -39,6 +39,7 @@ class Picture:
     grid: Grid
     shades: dict[str, Floats]
     values: dict[str, Floats]
+    remarks: dict[str, str]
     outline: dict[int, list[Floats]]
     curves: dict[str, tuple[Floats, Floats]]
     likeness: tuple[list[str], Floats] | None
@@ -118,9 +119,11 @@ class Survey:
         alive = [name for name in _wanted(place) if name in compared & repetitions.queries.keys()]
         maps = {name: preference_map(repetitions, name, display) for name in alive}
         shown = [name for name in shown_strategies(place) if name in maps]
+        remarks = {}
         if place.maps == "difference":
             gaps = {name: difference_map(repetitions, name, display) for name in shown}
             peak = max((gap.peak for gap in gaps.values()), default=0)
+            remarks = {name: gap.remark for name, gap in gaps.items()}
             values = {name: gap.difference for name, gap in gaps.items()}
             shades = {name: gap.shades(peak) for name, gap in gaps.items()}
         else:
@@ -138,6 +141,7 @@ class Survey:
             grid=smoothing_for(repetitions, display).grid,
             shades=shades,
             values=values,
+            remarks=remarks,
             outline=self._outline,
             curves={name: (runs.mean(axis=0), margin(runs)) for name, runs in accuracy.items()},
             likeness=likeness(list(maps.values())) if len(maps) > 1 else None,

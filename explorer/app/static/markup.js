@@ -38,8 +38,9 @@ export function render({ model, el }) {
     el.querySelector("dialog:not([open])")?.showModal();
   };
   el.onclick = ({ target }) => {
-    const control = target.closest("[data-action], [data-copy]");
+    const control = target.closest("[data-action], [data-copy], [data-fold]");
     if (control?.dataset.action) send(control.dataset.action, control.dataset.value);
+    else if (control?.matches("[data-fold]")) document.documentElement.toggleAttribute("data-folded");
     else if (control) copy(control);
   };
   const sendField = ({ name, value, dataset: { stops } }) =>

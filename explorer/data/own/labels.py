@@ -1,8 +1,10 @@
 """Which column is the label, and which of its classes is the positive one."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,7 @@ from explorer.wording import counted
 
 USUAL_NAMES = ("class", "label", "target", "y")
 MOST_CLASSES_LISTED = 30
+MOST_SLIPS = 3
 FEWEST_ROWS = 5  # a starting pair and one query in the pool, and both classes in the test half
 
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]*)?(e[-+]?[0-9]{1,2})?")
@@ -58,6 +61,8 @@ def find_label(columns: Sequence[Column], label: str | None) -> Column:
     if len(usual) == 1:
         return usual[0]
     binary = [c for c in columns if _has_at_most(c, 2) and not _has_at_most(c, 1)]
+    if len(binary) == 1 and not usual:
+        binary = [c for c in columns if c is binary[0] or _is_binary_but_for_slips(c)]
     if len(binary) == 1 and (not usual or binary[0] in usual):
         return binary[0]
 
@@ -67,6 +72,20 @@ def find_label(columns: Sequence[Column], label: str | None) -> Column:
     raise UserError(
         f"Cannot tell which column is the label. {why}"
         f"Choose with --label: {quoted(candidates, MOST_CLASSES_LISTED)}."
+    )
+
+
+def _is_binary_but_for_slips(column: Column) -> bool:
+    """A misspelt class must not hand the role of label to another column, such as sex."""
+    if not _has_at_most(column, 2 + MOST_SLIPS):
+        return False
+    classes = _classes(column)
+    ranked = Counter(classes.keys[code] for code in classes.codes if code >= 0).most_common()
+    main, strays = dict(ranked[:2]), dict(ranked[2:])
+    return (
+        0 < 4 * sum(strays.values()) <= min(main.values(), default=0)
+        and not all(map(_PLAIN_NUMBER.fullmatch, strays))
+        and all(count == 1 or get_close_matches(key, main) for key, count in strays.items())
     )
 
 

@@ -165,7 +165,7 @@ def written_numbers(column: Column, rows: NDArray[np.int64]) -> Numbers:
         bare[i] = parsed.sign + digits + ("e-2" if parsed.unit == "%" else parsed.exponent)
     if faults:
         wrong = np.flatnonzero(np.isin(indices, faults))
-        more = f" (nor are {len(wrong) - 1:,} more cells)" if len(wrong) > 1 else ""
+        more = f" (one of {len(wrong):,} such cells)" if len(wrong) > 1 else ""
         cure = "Correct or empty it; if the column holds codes, remove it or spell them as words."
         raise BadCell(column, wrong[0], rows, f"is not a number like the rest{more}. {cure}")
 

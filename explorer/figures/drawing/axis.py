@@ -41,6 +41,7 @@ def ticks_along(axis: Axis, length: float, overhang: float, upright: bool) -> Ti
     # One tick gives no scale, so a short axis may do better with every other of a finer set.
     finer = (_round_values(axis, count) for count in range(4, 10))
     thinned = (dict(list(ticks.items())[first::2]) for ticks in finer for first in (0, 1))
+    fitting = []
     for ticks in chain(usual, thinned):
         spans = {}
         for value, label in ticks.items():
@@ -49,8 +50,9 @@ def ticks_along(axis: Axis, length: float, overhang: float, upright: bool) -> Ti
                 spans[value, label] = (middle - half, middle + half)
         gaps = [start - end for (_, end), (start, _) in pairwise(spans.values())]
         if gaps and min(gaps) >= LABEL_GAP:
-            return dict(spans.keys())
-    return dict(list(spans)[:1])
+            fitting.append(dict(spans.keys()))
+    # Two ticks give a scale, but three look like an axis.
+    return max(fitting, key=lambda ticks: len(ticks) > 2, default=dict(list(spans)[:1]))
 
 
 def number(value: float, digits: int = 6) -> str:

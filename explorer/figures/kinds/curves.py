@@ -20,7 +20,10 @@ from explorer.figures.kinds import wording
 from explorer.figures.kinds.content import Content
 
 ASPECT = 0.8
-LEAST_PITCH = 70
+# Up to a dozen panels are given room to be read. A page of all sets is a survey.
+FEW_PANELS, ROOMY_PITCH, LEAST_PITCH = 12, 115, 70
+# The axis stretches down to the majority rate only by this share of the curves' own range.
+MOST_STRETCH = 0.4
 MARKER_SPACING = 42
 BAND_OPACITY = 0.13
 MAJORITY = {"color": palette.INK, "lw": 0.7, "ls": (0, (1, 1.8))}
@@ -60,7 +63,8 @@ def curves(summary: Summary, width: str | None) -> Content:
         (wording.strategy_title(name), marks.sample(lw=0.9, ms=3.2, **style))
         for name, style in styles.items()
     ]
-    entries.append(("Majority class", marks.sample(**MAJORITY)))
+    dotted = any(map(_has_majority_line, summary.sets))
+    entries += [("Majority class", marks.sample(**MAJORITY))] * dotted
     if banded:
         entries.append((f"{CONFIDENCE}% band", Patch(color=palette.INK, alpha=BAND_OPACITY, lw=0)))
     key = Key(entries, handle=17)
@@ -68,16 +72,24 @@ def curves(summary: Summary, width: str | None) -> Content:
     caption = wording.sentences(
         f"Learning curves on {wording.sets_in_words(summary)}: mean test {summary.measure}"
         + f", with {CONFIDENCE} percent confidence bands" * banded
-        + ". The dotted line is always guessing the majority class.",
+        + ".",
+        "The dotted line is always guessing the majority class." * dotted,
         wording.protocol_in_words(summary),
     )
-    sheet = Sheet(panels, lambda _: key, width, ASPECT, LEAST_PITCH)
+    pitch = ROOMY_PITCH if len(panels) <= FEW_PANELS else LEAST_PITCH
+    sheet = Sheet(panels, lambda _: key, width, ASPECT, pitch)
     return Content([sheet], caption, COLUMNS, lambda: _rows(summary))
+
+
+def _has_majority_line(one: SetSummary) -> bool:
+    means = np.concatenate([curve.mean for curve in one.curves.values()])
+    return bool(means.min() - one.majority_rate <= MOST_STRETCH * np.ptp(means))
 
 
 def _accuracy_axis(one: SetSummary, measure: str) -> Axis:
     """The widest bands, those of the first few queries, may run off the panel."""
-    means = np.concatenate([[one.majority_rate], *(curve.mean for curve in one.curves.values())])
+    line = [one.majority_rate] * _has_majority_line(one)
+    means = np.concatenate([line, *(curve.mean for curve in one.curves.values())])
     high = max(means.max(), *(curve.high[-1] for curve in one.curves.values()))
     margin = max(0.06 * (high - means.min()), 0.005)
     return Axis(measure.capitalize(), means.min() - margin, min(high + margin, 1 + margin / 2))
@@ -86,7 +98,11 @@ def _accuracy_axis(one: SetSummary, measure: str) -> Axis:
 def _paint(one: SetSummary, styles: dict[str, dict[str, Any]], ax: Axes, room: Room) -> None:
     zoom = marks.zoom(room)
     ax.spines[["top", "right"]].set_visible(False)
-    ax.axhline(one.majority_rate, **MAJORITY)
+    if _has_majority_line(one):
+        ax.axhline(one.majority_rate, **MAJORITY)
+    else:
+        words = f"majority {one.majority_rate:.2f}"
+        ax.text(0.99, 0.03, words, transform=ax.transAxes, ha="right", va="bottom", alpha=0.75)
     for index, (name, curve) in enumerate(one.curves.items()):
         queries, style = np.arange(len(curve.mean)), styles[name]
         ax.fill_between(

@@ -22,7 +22,7 @@ from explorer.figures.kinds.content import Content
 from explorer.figures.kinds.request import Request
 from explorer.figures.kinds.wording import strategy_title
 from explorer.maps import DifferenceMap, PreferenceMap, Repetitions
-from explorer.maps.difference import LEVEL
+from explorer.maps.difference import LEVEL, TOO_FEW
 from explorer.maps.grid import Floats
 from explorer.maps.preference import OUTLINE_MASS
 from explorer.settings import Display, UserError
@@ -100,7 +100,7 @@ def preference(request: Request) -> Content:
 
     return Content(
         [_sheet(request, done, panels, scale, entries)],
-        _caption(request, done, opening, meaning),
+        _caption(request, done, opening, meaning, "Thin lines are single runs." * bool(shown)),
         ("layer", "dataset", "strategy", "x", "y", "density"),
         rows,
         _settled(done, names),
@@ -133,12 +133,8 @@ def difference(request: Request) -> Content:
     scale = Scale(palette.DIFFERENCE, title, dict(zip(places, values.values(), strict=True)), True)
     blank = Patch(facecolor=palette.DIFFERENCE(0.5), edgecolor=palette.INK, linewidth=HAIRLINE)
     entries = [("Within noise", blank)] * ("map" not in display.hide)
-    untested = [
-        one
-        for one in panels.values()
-        if isinstance(one.map, DifferenceMap) and np.isinf(one.map.threshold)
-    ]
-    footnotes = ["Too few repetitions to tell any difference from noise."] * bool(untested)
+    remarks = [one.map.remark for one in panels.values() if isinstance(one.map, DifferenceMap)]
+    footnotes = [TOO_FEW] * (TOO_FEW in remarks)
     ours, theirs = listed(map(strategy_title, names)), strategy_title(against)
     opening = f"Preference of {ours} minus that of {theirs}"
     meaning = (
@@ -233,7 +229,9 @@ def _sheet(
     return Sheet(panels, lambda _: key, display.width or fitting_width(panels))
 
 
-def _caption(request: Request, done: dict[str, Repetitions], opening: str, meaning: str) -> str:
+def _caption(
+    request: Request, done: dict[str, Repetitions], opening: str, meaning: str, *more: str
+) -> str:
     run, display = request.view.run, request.view.display
     sets_by_size: dict[str, list[str]] = {}
     for dataset, runs in done.items():
@@ -254,6 +252,7 @@ def _caption(request: Request, done: dict[str, Repetitions], opening: str, meani
         f"{meaning}{' for each data set' * (len(done) > 1)}." * ("map" not in display.hide),
         f"Outlines enclose {OUTLINE_MASS * 100:g} percent of each class."
         * ("outline" not in display.hide),
+        *more,
         wording.projection_in_words(request.sources, run),
         wording.model_in_words(run),
     )

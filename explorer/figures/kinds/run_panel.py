@@ -73,7 +73,7 @@ class RunState:
                 style = marks.class_style(label, size * zoom, edge * zoom)
                 marks.draw_marks(ax, self.points[members], zorder=4.2, **style)
         marks.draw_marks(ax, self.points[self.next_pick], zorder=4.4, **_star(zoom))
-        if self.queried:
+        if self.queried and "numbers" not in self.hidden:
             self._paint_numbers(ax, room)
 
     def _paint_pool(self, ax: Axes, zoom: float) -> None:
@@ -117,9 +117,12 @@ class RunState:
         draw_labels(ax, texts, anchors, offsets[: len(self.queried)], zorder=4)
 
 
-def legend_entries(classes: Mapping[int, str], hidden: Collection[str]) -> list[tuple[str, object]]:
+def legend_entries(
+    classes: Mapping[int, str], hidden: Collection[str], *, tinted: bool
+) -> list[tuple[str, object]]:
+    tint = {"mfc": palette.SCORE(0.6)} if tinted else {}
     entries = {
-        "pool": ("Unlabelled", tuple(marks.sample(**_dot(label, 1.2)) for label in classes)),
+        "pool": ("Unlabelled", tuple(marks.sample(**_dot(label, 1.2) | tint) for label in classes)),
         "start": (
             "Starting pair",
             tuple(marks.sample(**marks.class_style(label, 0.85 * START, 1.1)) for label in classes),

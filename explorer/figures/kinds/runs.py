@@ -123,6 +123,9 @@ def _sheet(request: Request, states: States, shown: Sequence[int], scored: bool)
             )
 
     hidden = {*display.hide, *([] if scored else ["map", "next"])}
+    if not any(state.scores.boundary for state in states.values()):
+        hidden.add("boundary")
+    tinted = all(state.tinted for state in states.values())
     scale = None
     if "map" not in hidden:
         title = f"Score by {display.colour}, in each panel"
@@ -131,10 +134,10 @@ def _sheet(request: Request, states: States, shown: Sequence[int], scored: bool)
 
     def key(room: Room) -> Key:
         footnotes = _remarks(states) if scale else []
-        if longest > most_numbers(room):
+        if longest > most_numbers(room) and "numbers" not in hidden:
             footnotes.append(f"Queries are numbered up to {most_numbers(room)}.")
         classes = wording.class_names(request.sources.values())
-        return Key(legend_entries(classes, hidden), scale, footnotes)
+        return Key(legend_entries(classes, hidden, tinted=tinted), scale, footnotes)
 
     heading = f"After {counted(shown[0], 'query', 'queries')}" if request.animated else ""
     return Sheet(panels, key, display.width or fitting_width(panels), heading=heading)
@@ -165,6 +168,7 @@ def _caption(
     what = "Score map" if scored else "Queries"
     what += "s" * (scored and len(states) > 1)
     coloured = scored and "map" not in view.display.hide
+    numbered = "numbers" not in view.display.hide and any(s.queried for s in states.values())
     facts = [
         f"one run (trial {view.selection.trial})",
         *[counted(len(run.edits), "edit") + " to the pool"] * bool(run.edits),
@@ -175,7 +179,7 @@ def _caption(
         f"after {when} {'query' if list(shown) == [1] else 'queries'}.",
         f"Colour is the {view.display.colour} of the score within each panel, and the highest "
         "score is queried next." * coloured,
-        "Numbers give the order of the queries." * any(s.queried for s in states.values()),
+        "Numbers give the order of the queries." * numbered,
         "Your picks were chosen by hand." * bool(view.selection.picks),
         wording.projection_in_words(request.sources, run),
         wording.model_in_words(run, *facts),

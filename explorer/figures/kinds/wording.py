@@ -11,6 +11,7 @@ from explorer.settings.errors import printable
 from explorer.wording import counted, listed
 
 MOST_NAMED_SETS = 6
+_PLAIN = ("negative", "positive")
 _SHAPE = {"spread", "balance", "noise"}
 _ALWAYS_TOLD = {"features", "C", "budget", "seed"}
 _TOLD_OF_MAPS = frozenset({*_SHAPE, "size", "learn_on", "edits", "start"})
@@ -38,16 +39,16 @@ def sentences(*parts: str) -> str:
 
 def class_names(sources: Iterable[Source]) -> dict[int, str]:
     """The classes' own names, if all sets agree on them."""
-    plain = ("negative", "positive")
-    pairs = {source.classes if isinstance(source, Table) else plain for source in sources}
-    negative, positive = pair = pairs.pop() if len(pairs) == 1 else plain
-    return {1: "Positive", -1: "Negative"} if pair == plain else {1: positive, -1: negative}
+    pairs = {source.classes if isinstance(source, Table) else _PLAIN for source in sources}
+    negative, positive = pair = pairs.pop() if len(pairs) == 1 else _PLAIN
+    return {1: "Positive", -1: "Negative"} if pair == _PLAIN else {1: positive, -1: negative}
 
 
 def data_in_words(sources: Mapping[str, Source], run: RunSettings) -> str:
     phrases = [
-        f"{name} ({len(table.y):,} rows, {counted(table.X.shape[1], 'feature')}, "
-        f"{table.classes[1]} against {table.classes[0]})"
+        f"{name} ({len(table.y):,} rows, {counted(table.X.shape[1], 'feature')}"
+        + f", {table.classes[1]} against {table.classes[0]}" * (table.classes != _PLAIN)
+        + ")"
         for name, table in sources.items()
         if isinstance(table, Table)
     ]

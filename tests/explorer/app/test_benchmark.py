@@ -1,5 +1,7 @@
 """The Benchmark page in Chromium."""
 
+import os
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -53,13 +55,16 @@ def test_a_set_shows_its_curves_and_a_trial_opens_in_explore(tab, path):
     np.testing.assert_allclose(tab.curves()["ueer"], cells.accuracy[2])
 
 
-def test_without_a_file_it_offers_the_quick_suite(context):
-    with Server() as server:
+def test_without_a_file_it_offers_the_quick_suite_and_finds_it_again(context, tmp_path):
+    with Server(env=os.environ | {"XDG_CACHE_HOME": str(tmp_path)}) as server:
         tab = Tab(context, server, "page=benchmark")
         tab.button("Run the quick suite").click()
         expect(tab.page.locator("table.results tbody tr")).to_have_count(5)
         tab.button("Stop").click()
         expect(tab.button("Carry on")).to_be_visible()
         server.wait_until_idle()
+        tab.page.reload()
+        expect(tab.button("Carry on")).to_be_visible()
+        expect(tab.page.locator("table.results tbody tr")).to_have_count(5)
         assert (tab.faults, "Traceback" in server.log) == ([], False)
         tab.page.close()

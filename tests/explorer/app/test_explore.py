@@ -1,5 +1,7 @@
 """The Explore page in Chromium. What it draws is checked against the core and the oracle."""
 
+import re
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -159,6 +161,42 @@ def test_playing_against_them(tab):
     for row in picks:
         tab.click_at(trial.points[row], panel=2)
     np.testing.assert_allclose(tab.curves()["you, by hand"], follow(trial, picks).accuracy)
+
+
+def test_a_finished_game_is_ranked(tab):
+    tab.visit(f"{SMALL}&budget=2&tool=play&step=0")
+    trial = trial_of(tab)
+    for row in lonely_points(trial)[:2]:
+        assert tab.text(".remark:visible") == ""
+        tab.click_at(trial.points[row], panel=2)
+    means = [curve.mean() for curve in tab.curves().values()]
+    place = 1 + sum(mean > means[-1] for mean in means)
+    assert tab.text(".remark:visible").endswith(f"{means[-1]:.3f} ranks {place} of 3.")
+
+
+def test_a_point_has_one_tooltip_and_a_labelled_one_has_no_score(tab):
+    tab.visit(f"{SMALL}&step=0")
+    trial = trial_of(tab)
+
+    def tooltip(row):
+        x, y = tab.pixel(trial.points[row])
+        tab.page.mouse.move(x + 30, y)
+        tab.page.mouse.move(x, y, steps=3)
+        tab.page.wait_for_timeout(200)
+        return tab.text(".bk-tooltip-content:visible")
+
+    row, start = lonely_points(trial)[0], trial.start[0]
+    tab.wait_until(lambda: re.fullmatch(rf"point {row}: score -[\d.]+", tooltip(row)))
+    tab.wait_until(lambda: tooltip(start) == f"point {start}")
+
+
+def test_folding_the_settings_away_gives_the_maps_their_room(tab):
+    tab.visit("size=30&resolution=16")
+    before, fold = tab.maps()[0]["box"]["width"], tab.button("Hide or show the settings")
+    fold.click()
+    tab.wait_until(lambda: tab.maps()[0]["box"]["width"] > before + 30)
+    fold.click()
+    tab.wait_until(lambda: tab.maps()[0]["box"]["width"] == before)
 
 
 def test_composing_a_strategy(tab):

@@ -68,3 +68,8 @@ def test_it_sharpens_as_repetitions_arrive_and_the_page_keeps_answering(tab):
     tab.press("Explore")
     assert len(tab.maps()[0]["pool"]["x"]) == 200
     tab.server.wait_until_idle()
+
+
+def test_too_few_repetitions_are_not_taken_for_no_difference(tab):
+    tab.visit("page=preferences&maps=difference&strategies=entropy&repetitions=4&resolution=16")
+    assert tab.text(".remark:visible").startswith("Too few repetitions")

@@ -126,7 +126,7 @@ def test_after_an_upgrade_the_cache_starts_afresh_and_a_named_file_says_what_it_
 ):
     before = plan().cache_path()
     assert not record(path, plan()).notes
-    for module in ("plan", "recorder"):
+    for module in ("cache", "recorder"):
         monkeypatch.setattr(f"explorer.benchmark.{module}.version", lambda _: "99.0")
     assert plan().cache_path() != before
     (note,) = record(path, plan()).notes

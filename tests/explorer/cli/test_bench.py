@@ -10,6 +10,7 @@ import pytest
 
 from explorer.benchmark import cluster, load_results, read_results
 from tests.command import prefmap
+from tests.explorer.data.sample import as_csv, patients
 
 SMALL = ["--budget", 5, "--trials", 2, "--jobs", 1]
 
@@ -161,3 +162,13 @@ def test_a_scheduler_that_does_not_answer(command, monkeypatch):
 def test_a_cluster_without_dask_names_the_extra(command, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert "dask[distributed]" in command("bench", "xor", "--scheduler", "unused")[2]
+
+
+@pytest.mark.parametrize(
+    "sets", [["xor", "a, b.csv"], ['xor,"a, b.csv"'], ["xor", "--dataset", "a, b.csv"]]
+)
+def test_sets_may_be_listed_as_for_figure_and_a_files_name_may_hold_a_comma(command, sets):
+    Path("a, b.csv").write_bytes(as_csv(patients()))
+    assert command("bench", *sets, "--strategies", "random", *SMALL, "-o", "r.sqlite")[0] == 0
+    assert set(read_results("r.sqlite").datasets) == {"xor", "a, b.csv"}
+    assert command("figure", "trajectory", "--dataset", "a, b.csv", "-o", "a.svg")[0] == 0

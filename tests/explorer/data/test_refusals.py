@@ -32,6 +32,19 @@ def test_the_label_is_the_one_named_else_the_usual_name_else_the_only_binary_col
     assert (label(both), label(FRAME)) == ("'Target'", "'outcome'")
 
 
+@pytest.mark.parametrize("slips", [["wel"], ["wlel", "wlel"], ["healthy"], ["il", "welll"]])
+def test_a_slip_in_the_label_does_not_make_another_column_the_label(slips):
+    frame = FRAME.assign(smoker=SMOKER)
+    frame.loc[: len(slips) - 1, "outcome"] = slips
+    with pytest.raises(UserError, match="Choose with --label: 'outcome', 'smoker'"):
+        read_upload("a.csv", as_csv(frame))
+
+
+def test_a_feature_with_a_rare_count_is_no_rival_for_the_label():
+    frame = FRAME.assign(falls=[2, *SMOKER[1:]])
+    assert "label 'outcome'" in read_upload("a.csv", as_csv(frame)).note
+
+
 def test_one_class_against_the_rest():
     table = read_upload("a.csv", as_csv(FRAME), label="town", positive="KÖLN")
     np.testing.assert_array_equal(table.y > 0, FRAME.town[table.rows - 2] == "Köln")

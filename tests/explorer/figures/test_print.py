@@ -13,12 +13,14 @@ from pypdf import PdfReader
 
 import strategies
 from explorer import figures
+from explorer.benchmark import summarise
 from explorer.data import load, read_upload
 from explorer.figures import palette
 from explorer.figures.drawing.style import print_style
 from explorer.maps import Grid, score_map
 from explorer.settings import RunSettings, UserError
 from explorer.trial import make_trial, run_strategy
+from tests.explorer.benchmark import made_up
 from tests.explorer.data.sample import as_csv, patients
 
 NINE = "entropy,eer,maxer,ceer,fivr,evr,mli,mmc,aal"
@@ -126,3 +128,23 @@ def test_strategies_shown_together_differ_in_colour_and_those_built_in_keep_thei
     colours = palette.strategy_colours([*strategies.names(), "mine", "loss:best"])
     assert len(set(colours.values())) == len(colours)
     assert palette.strategy_colours(["aal"]) == {"aal": colours["aal"]}
+
+
+def words_in(figure):
+    return {text.get_text() for text in drawn_texts(figure)}
+
+
+def test_the_key_has_nothing_that_the_panels_lack():
+    assert {"Boundary", "7"} <= words_in(figures.draw("trajectory", strategies="mmc", budget=7))
+    bare = figures.draw("trajectory", dataset="wine", strategies="mmc", budget=7, hide="numbers")
+    assert not {"Boundary", "7"} & words_in(bare)
+
+
+@pytest.mark.parametrize(
+    ("majority", "words", "bottom"), [(0.5, "majority 0.50", 0.85), (0.88, "Majority class", 0.87)]
+)
+def test_a_far_majority_rate_is_written_and_leaves_the_curves_their_room(majority, words, bottom):
+    stored = made_up.results({"a": {"eer": [[0.9, 0.95, 0.99]]}}, majority_rate=majority)
+    figure = figures.KINDS["curves"].build(summarise(stored), None).frames[0].figure()
+    assert words in words_in(figure)
+    assert bottom < figure.axes[0].get_ylim()[0] < 0.9

@@ -10,10 +10,11 @@ import pytest
 from pypdf import PdfWriter
 
 from explorer import figures
+from explorer.benchmark import summarise
 from explorer.figures.files.formats import stored_text
 from explorer.settings import RunSettings
 from tests.command import ROOT, prefmap
-from tests.explorer.benchmark.made_up import summary_of
+from tests.explorer.benchmark.made_up import results as made_up_results
 from tests.explorer.data.sample import as_csv, patients
 
 SMALL = {"strategies": "eer,umli", "resolution": 16, "budget": 4, "size": 40, "seed": 3}
@@ -113,8 +114,16 @@ def test_a_figure_from_version_0_1_0_is_remade(command):
 @pytest.mark.parametrize("kind", ["curves", "ranks", "cost"])
 def test_a_benchmarks_caption_names_every_setting_that_was_changed(kind):
     changed = RunSettings(size=40, noise=0.3, learn_on="axes", alpha=2, candidates=9)
-    summary = replace(
-        summary_of({"a": {"random": [0.5, 0.6], "eer": [0.7, 0.9]}}), settings=changed
-    )
+    stored = made_up_results({"a": {"random": [0.5, 0.6], "eer": [0.7, 0.9]}})
+    summary = summarise(replace(stored, settings=changed))
     caption = figures.KINDS[kind].build(summary, None).caption
     assert "size 40, noise 0.3, learn on axes, alpha 2, candidates 9" in caption
+
+
+def test_a_figure_of_cached_results_is_remade_by_its_command_and_by_its_recipe(command):
+    _, _, errors = command("bench", "xor", "--strategies", "random", "--trials", 2, "--budget", 2)
+    cached = shlex.split(errors.splitlines()[0])[-1]
+    picture = figures.prepare("curves", results=cached)
+    assert command(*shlex.split(picture.command("a.svg"))[1:])[0] == 0
+    assert command("figure", "--from", "a.svg", "-o", "b.svg")[0] == 0
+    assert Path("a.svg").read_bytes() == Path("b.svg").read_bytes() == picture.to_bytes("svg")

@@ -129,7 +129,7 @@ def test_against_the_paper_gives_both_figures_and_the_gaps():
 def test_the_report_on_a_users_file_ends_with_the_answer():
     summary = summarise(made_up.noisy(["mine.csv"], MEANS | {"ueer": 0.81}, kind="own"))
     answer, gain, loss = verdict(summary.sets[0])
-    assert answer == "ueer beats random sampling on this data."
+    assert answer == "ueer beats random sampling on this data (yes against no)."
     assert re.match(r"ueer gains 1[01]\.\d\d points of accuracy", gain)
     assert "unlikely to be luck (p < 0.001 over 10 splits" in gain
     assert "saves 5 labels" in gain  # 0.11 ahead, on curves that rise by 0.02 a query

@@ -1,8 +1,4 @@
-"""A pool of processes, of one thread each.
-
-The ready-made pools do not fit. They break as a whole when one worker dies, their workers outlive
-a killed parent, and their named semaphores end an abrupt exit with warnings about leaks.
-"""
+"""A pool of processes, of one thread each. docs/architecture.md says why it is our own."""
 
 import os
 import pickle

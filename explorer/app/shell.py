@@ -18,6 +18,8 @@ from explorer.app.sidebar import Sidebar
 from explorer.app.tab import Launch, Tab
 
 TITLE = "prefmap"
+# A table of so few sets needs no column of its own.
+FEW_SETS = 10
 
 
 def create_app(launch: Launch | None = None) -> pn.Template:
@@ -74,7 +76,7 @@ class _Shell:
     def _start(self) -> None:
         """Panel drops changes made while the page loads, so until now it was still and inert."""
         self._started = True
-        state = ["notices", "problem", "progress", "has_results"]
+        state = ["notices", "problem", "progress", "compared_sets"]
         self._tab.param.watch(lambda *_: self._show_state(), state)
         with pn.io.hold(freeze=True):
             self._browser.live = True
@@ -99,11 +101,11 @@ class _Shell:
         self._show_state()
 
     def _show_state(self) -> None:
-        tab = self._tab
+        tab, sets = self._tab, self._tab.compared_sets
         self._messages.show(problem=tab.problem, notices=tab.notices)
         self._browser.flags = {
             "page": tab.place.page,
-            "results": "some" if tab.has_results else "none",
+            "results": "many" if sets > FEW_SETS else "few" if sets else "none",
             "tool": tab.place.tool,
             "progress": "failed" if tab.problem else tab.progress,
         }

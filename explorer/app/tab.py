@@ -33,7 +33,7 @@ class Launch:
 class Tab(param.Parameterized):
     place = param.ClassSelector(class_=Place, default=Place())
     is_milestone = param.Boolean(False, doc="Whether Back should undo the last change of place.")
-    has_results = param.Boolean(False, doc="Whether `results` holds anything to compare.")
+    compared_sets = param.Integer(0, doc="How many sets of `results` can be compared.")
     notices = param.List(item_type=str, doc="Messages that stay until dismissed.")
     problem = param.String(doc="Why the page has no picture of this place.")
     progress = param.Selector(

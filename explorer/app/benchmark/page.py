@@ -101,8 +101,8 @@ class Benchmark(Page[Picture]):
     def draw(self, picture: Picture) -> bool:
         place, self._reading = picture.place, picture.reading
         self.show_controls(place)
-        self.tab.has_results = bool(picture.reading and picture.reading.summary.sets)
-        if picture.reading is None or not self.tab.has_results:
+        self.tab.compared_sets = len(picture.reading.summary.sets) if picture.reading else 0
+        if picture.reading is None or not self.tab.compared_sets:
             return True
         summary = picture.reading.summary
         colours, chosen = palette.strategy_colours(summary.strategies), _focused(summary, place)
@@ -127,7 +127,7 @@ class Benchmark(Page[Picture]):
         return True
 
     def figure_kinds(self, place: Place) -> tuple[str, ...]:
-        return ("curves", "ranks", "cost") if self.tab.has_results else ()
+        return ("curves", "ranks", "cost") if self.tab.compared_sets else ()
 
     def figure_inputs(self, place: Place, kind: str) -> dict[str, Any]:
         assert self._reading is not None

@@ -117,7 +117,7 @@ class ScorePlot(MapPlot):
         flat = strategy and isinstance(frame, Frame) and picture.trial.plane is not None
         remark = frame.scores.remark if flat and isinstance(frame, Frame) else ""
         self.heading.show(
-            name=name,
+            name="you" if name == YOU else name,
             colour=colour,
             measure="accuracy",
             value=now,

@@ -39,10 +39,10 @@ def ticks_along(axis: Axis, length: float, overhang: float, upright: bool) -> Ti
         _round_values(axis, n) for n in range(min(max(round(length / TICK_SPACING), 3), 7), 0, -1)
     ]
     # One tick gives no scale, so a short axis may do better with every other of a finer set.
-    finer = (_round_values(axis, count) for count in range(4, 10))
+    finer = [_round_values(axis, count) for count in range(4, 10)]
     thinned = (dict(list(ticks.items())[first::2]) for ticks in finer for first in (0, 1))
     fitting = []
-    for ticks in chain(usual, thinned):
+    for ticks in chain(usual, finer, thinned):
         spans = {}
         for value, label in ticks.items():
             middle, half = axis.fraction(value) * length, (LINE if upright else width_of(label)) / 2

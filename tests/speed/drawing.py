@@ -1,5 +1,6 @@
 """Nine panels saved, against bare matplotlib: `python -m tests.speed.drawing [ROUNDS]`."""
 
+import gc
 import io
 import sys
 
@@ -24,13 +25,18 @@ def bare(states, size, format):
     figure.savefig(io.BytesIO(), format=format, dpi=DOTS_PER_INCH[format])
 
 
+def timed(work):
+    gc.collect()  # or one side pays for the other's garbage
+    return cpu_seconds(work)
+
+
 def main(rounds=15):
     picture = figures.prepare("score", strategies=NINE)
     states = [panel.paint.__self__ for panel in picture.content.frames[0].panels]
     size = picture.figure().get_size_inches()
     for format in ("pdf", "svg", "png"):
         works = lambda f=format: picture.to_bytes(f), lambda f=format: bare(states, size, f)
-        _warm_up, *times = [list(map(cpu_seconds, works)) for _ in range(1 + rounds)]
+        _warm_up, *times = [list(map(timed, works)) for _ in range(1 + rounds)]
         ours, theirs = np.median(times, axis=0)
         print(
             f"{format} {ours:.2f} s, bare {theirs:.2f} s: {ours / theirs:.2f}× (target {TARGET}×)"

@@ -73,6 +73,7 @@ class Transport(JSComponent):
     active = param.Boolean(False, doc="Whether its page is the one on show.")
 
     _esm = static("transport.js")
+    _debounce = 1  # milliseconds: Panel's usual wait for more changes is a quarter of a step
 
     def __init__(self, **params: Any) -> None:
         super().__init__(

@@ -63,11 +63,12 @@ class Job:
         try:
             while not cancelled.is_set():
                 result = await loop.run_in_executor(self._threads, next_result)
-                if result is None or result is _END:
+                if result is None or result is _END or cancelled.is_set():
                     return
                 await self._on_page(draw, result, cancelled)
         except Exception as error:
-            await self._on_page(self._on_error, message_for(error), cancelled)
+            if not cancelled.is_set():
+                await self._on_page(self._on_error, message_for(error), cancelled)
 
     async def _on_page(self, show: Callable[[Any], None], result: Any, cancelled: Event) -> None:
         """Show a result under the document's lock, unless the job is cancelled before then."""
@@ -77,8 +78,7 @@ class Job:
                 with set_curdoc(document), pn.io.hold():
                     show(result)
 
-        if not cancelled.is_set():
-            await self._session.with_locked_document(deliver)
+        await self._session.with_locked_document(deliver)
 
 
 def message_for(error: Exception) -> str:

@@ -80,7 +80,8 @@ def _is_binary_but_for_slips(column: Column) -> bool:
     if not _has_at_most(column, 2 + MOST_SLIPS):
         return False
     classes = _classes(column)
-    ranked = Counter(classes.keys[code] for code in classes.codes if code >= 0).most_common()
+    counts = np.bincount(classes.codes + 1)[1:].tolist()
+    ranked = Counter(dict(zip(classes.keys, counts, strict=True))).most_common()
     main, strays = dict(ranked[:2]), dict(ranked[2:])
     return (
         0 < 4 * sum(strays.values()) <= min(main.values(), default=0)

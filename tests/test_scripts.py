@@ -17,7 +17,7 @@ SHARES = {
     "speed.reading": ([500], "Target"),
     "stress.numerics": ([8], "scikit-learn"),
     "stress.results_files": (["--kills", 0], "No cell was lost"),
-    "stress.server": ([2, 1, 6], "opened and closed"),
+    "stress.server": ([2, 1, 3], "opened and closed"),
 }
 
 

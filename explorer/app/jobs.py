@@ -2,12 +2,14 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 from typing import Any, TypeVar
 
 import panel as pn
+import panel.io.document
 from panel.io.state import set_curdoc
 
 from explorer.settings import UserError
@@ -17,6 +19,8 @@ Result = TypeVar("Result")
 
 _log = logging.getLogger(__name__)
 _END = object()
+# A tab that closes in the middle of a message stays marked as sending.
+LONGEST_SENDING_SECONDS = 10
 
 
 class Job:
@@ -74,11 +78,20 @@ class Job:
         """Show a result under the document's lock, unless the job is cancelled before then."""
 
         async def deliver(document: Any) -> None:
+            await _earlier_changes_sent(document)
             if not cancelled.is_set():
                 with set_curdoc(document), pn.io.hold():
                     show(result)
 
         await self._session.with_locked_document(deliver)
+
+
+async def _earlier_changes_sent(document: Any) -> None:
+    """Panel 1.9 strands a change that it queues while it is sending the one before."""
+    sending = getattr(panel.io.document, "_WRITE_BLOCK", ())
+    deadline = time.monotonic() + LONGEST_SENDING_SECONDS
+    while document in sending and time.monotonic() < deadline:
+        await asyncio.sleep(0.002)
 
 
 def message_for(error: Exception) -> str:

@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import signal
 import socket
 import webbrowser
 from collections.abc import Callable
@@ -42,6 +43,8 @@ def serve(
         unused_session_lifetime_milliseconds=UNUSED_MILLISECONDS,
         check_unused_sessions_milliseconds=CHECK_MILLISECONDS,
     )
+    loop = server.io_loop.asyncio_loop
+    signal.signal(signal.SIGINT, lambda *_: loop.call_soon_threadsafe(loop.stop))
     server.start()
     url = f"http://{host}:{port}/"
     announce(url)

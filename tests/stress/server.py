@@ -38,6 +38,13 @@ def busy_tabs(context, server, count, changes):
     return tabs
 
 
+def pictures_in_quick_succession(tab, count):
+    """A link that needs mending draws thrice in a moment, and the last must not be lost."""
+    for _ in range(count):
+        tab.visit("size=30&resolution=32&strategies=eer,ueer&dataset=circles")
+        tab.visit("size=30&strategies=mmc&edits=drop_999,drop_2")
+
+
 def beside_a_long_job(worker, other):
     """The seconds from click to paint in one tab, alone and while another computes."""
 
@@ -68,6 +75,7 @@ def main(busy=10, closed=100, changes=30):
         close(tabs, server)
         tabs = busy_tabs(context, server, busy, changes)
         print(f"{busy} tabs × {changes} changes: each shows its own; {server.megabytes():.0f} MB")
+        pictures_in_quick_succession(tabs[0], changes)
         alone, beside = beside_a_long_job(*tabs[:2])
         print(f"A step takes {alone:.2f} s alone and {beside:.2f} s beside another tab's long job")
         print(f"With {busy} tabs and that job's workers: {server.megabytes():.0f} MB")

@@ -25,6 +25,7 @@ RULES = {
     "best": lambda P, V: V.min(axis=0),
     "weighted": lambda P, V: (P * V).max(axis=0),
 }
+_TAKES_ALPHA = "alpha" in LogisticRegression().get_params()
 
 
 def tolerance(scores):
@@ -37,6 +38,12 @@ def assert_exact(ours, expected):
 
 def extended(X):
     return np.column_stack([X, np.ones(len(X))])
+
+
+def liblinear(C=100, **options):
+    """The papers' model. Only this solver penalises the intercept; scikit-learn 1.12 drops it."""
+    penalty = {"alpha": 1 / C} if _TAKES_ALPHA else {"C": C}
+    return LogisticRegression(solver="liblinear", **penalty, **options)
 
 
 def fit(X, y, C):
@@ -60,7 +67,7 @@ def _gradient(X, y, C, w):
 
 def _library_fit(X, y, C):
     if len(set(y)) == 2:
-        model = LogisticRegression(C=C, solver="liblinear", fit_intercept=False, tol=1e-13)
+        model = liblinear(C, fit_intercept=False, tol=1e-13)
         with warnings.catch_warnings(action="ignore"):
             return model.set_params(max_iter=300).fit(X, y).coef_[0]
     return minimize(

@@ -8,7 +8,8 @@ import warnings
 
 import numpy as np
 from scipy import sparse
-from sklearn.linear_model import LogisticRegression
+
+from tests.oracle import liblinear
 
 NEEDS_POOL = {"eer", "ueer"}
 
@@ -23,10 +24,6 @@ def cpu_seconds(work, repeats=1):
     return float(np.median(times))
 
 
-def _model():
-    return LogisticRegression(C=100, solver="liblinear")
-
-
 def _evenly(count, sample):
     return np.unique(((np.arange(sample) + 0.5) * count / sample).astype(int))
 
@@ -34,7 +31,7 @@ def _evenly(count, sample):
 def loop_seconds(X_labeled, y_labeled, X_pool, candidates, sample, strategy="eer"):
     """The loop's time for one query. Only the fits and the predictions are counted."""
     if strategy == "random":
-        return cpu_seconds(lambda: _model().fit(X_labeled, y_labeled))
+        return cpu_seconds(lambda: liblinear().fit(X_labeled, y_labeled))
     stack = sparse.vstack if sparse.issparse(X_labeled) else np.vstack
     chosen = _evenly(candidates.shape[0], sample)
     problems = [
@@ -45,7 +42,7 @@ def loop_seconds(X_labeled, y_labeled, X_pool, candidates, sample, strategy="eer
 
     def fit_all():
         for X, y in problems:
-            model = _model().fit(X, y)
+            model = liblinear().fit(X, y)
             if strategy in NEEDS_POOL:
                 model.predict_proba(X_pool)
 
@@ -63,7 +60,7 @@ def peer_seconds(X_labeled, y_labeled, X_pool, candidates, sample):
     )
 
     def query(points):
-        classifier = SklearnClassifier(_model(), classes=[-1, 1])
+        classifier = SklearnClassifier(liblinear(), classes=[-1, 1])
         with warnings.catch_warnings(action="ignore"):
             MonteCarloEER(method="log_loss").query(
                 X_labeled, y_labeled.astype(float), classifier, candidates=points, X_eval=X_pool

@@ -5,10 +5,9 @@ from functools import cache
 
 import numpy as np
 import pytest
-from sklearn.linear_model import LogisticRegression
 
 import strategies
-from tests.oracle import CRITERIA, PAIRS, RULES, Oracle, assert_exact, tolerance
+from tests.oracle import CRITERIA, PAIRS, RULES, Oracle, assert_exact, liblinear, tolerance
 from tests.shared import shared
 from tests.strategies.problems import SHAPES, problem, stored, table
 
@@ -73,7 +72,7 @@ def test_the_model_is_liblinears_with_its_penalised_intercept(shape):
     X, y = table(shape, 60)
     run = strategies.run("random", stored(shape, X), y, [0, 1], budget=40)
     rows = [0, 1, *run.queried]
-    model = LogisticRegression(C=100, solver="liblinear", tol=1e-12).fit(X[rows], y[rows])
+    model = liblinear(tol=1e-12).fit(X[rows], y[rows])
     np.testing.assert_allclose(run.weights, [*model.coef_[0], *model.intercept_], atol=1e-5)
 
 
@@ -82,7 +81,7 @@ def test_eer_matches_scikit_activeml():
     from skactiveml.pool import MonteCarloEER
 
     X, y, pool, candidates = problem("plane")
-    model = LogisticRegression(C=100, solver="liblinear", tol=1e-10)
+    model = liblinear(tol=1e-10)
     _, utilities = MonteCarloEER(method="log_loss").query(
         X,
         y.astype(float),

@@ -7,12 +7,11 @@ from skactiveml import pool as library
 from skactiveml.base import SingleAnnotatorPoolQueryStrategy
 from skactiveml.classifier import SklearnClassifier
 from sklearn.base import clone
-from sklearn.linear_model import LogisticRegression
 
 import strategies
 import synthetic
 from strategies.skactiveml import QueryStrategy, summaries
-from tests.oracle import assert_exact
+from tests.oracle import assert_exact, liblinear
 
 X, y = synthetic.sample("gaussians", 30, seed=2)
 KNOWN = np.where(np.arange(30) < 6, y, np.nan)
@@ -22,7 +21,7 @@ DENSITY = np.exp(-GAMMA["gamma"] * cdist(X, X, "sqeuclidean")).mean(axis=1)
 
 
 def classifier():
-    model = LogisticRegression(C=100, solver="liblinear", tol=1e-10)
+    model = liblinear(tol=1e-10)
     return SklearnClassifier(model, classes=[-1, 1])
 
 

@@ -3,7 +3,6 @@ from contextlib import closing
 import numpy as np
 import psutil
 import pytest
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import balanced_accuracy_score
 
 import strategies
@@ -12,6 +11,7 @@ from explorer.data import Generated, load_named
 from explorer.settings import RunSettings, UserError
 from explorer.trial import make_trial
 from tests.explorer.benchmark.running import outcomes, stored_rows
+from tests.oracle import liblinear
 from tests.processes import is_gone, wait_until
 
 SETTINGS = RunSettings(budget=6, candidates=30)
@@ -48,7 +48,7 @@ def test_stored_rows_and_curves_are_what_scikit_learn_gets_from_those_rows(whole
     test = np.setdiff1d(np.arange(len(wine.y)), trial.rows)
     for count in range(7):
         rows = [*cell.start, *cell.queried[:count]]
-        model = LogisticRegression(C=100, solver="liblinear", tol=1e-10)
+        model = liblinear(tol=1e-10)
         said = model.fit(wine.X[rows], wine.y[rows]).predict(wine.X[test])
         assert cell.accuracy[count] == pytest.approx(np.mean(said == wine.y[test]))
         balanced = balanced_accuracy_score(wine.y[test], said)

@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import balanced_accuracy_score
 
 from explorer.data import Table, load
 from explorer.settings import RunSettings, UserError
 from explorer.trial import follow, make_trial, run_strategy
+from tests.oracle import liblinear
 
 
 def own_table(rows=101):
@@ -38,7 +38,7 @@ def test_the_curve_is_scikit_learns_test_accuracy_before_and_after_each_query():
     assert len(trial.y_test) == 2000
     for step in range(7):
         rows = [*trial.start, *trace.queried[:step]]
-        model = LogisticRegression(C=100, solver="liblinear", tol=1e-10)
+        model = liblinear(tol=1e-10)
         said = model.fit(trial.X[rows], trial.y[rows]).predict(trial.X_test)
         assert trace.accuracy[step] == pytest.approx(np.mean(said == trial.y_test))
         balanced = balanced_accuracy_score(trial.y_test, said)

@@ -67,7 +67,10 @@ def _count_used(columns: list[Column], rows: NDArray[np.int64]) -> int:
 def _in_canonical_order(
     X: NDArray[np.float64] | sparse.csr_array, y: NDArray[np.int64]
 ) -> tuple[NDArray[np.float64] | sparse.csr_array, NDArray[np.int64]]:
-    """Rows sorted by value, in an order that the columns' own order and units leave alone."""
+    """Rows sorted by value, in an order that the columns' own order and units leave alone.
+
+    A dense X is overwritten, which saves a copy.
+    """
     if not isinstance(X, np.ndarray):
         stored = [
             (X.indices[start:end].astype(">i4").tobytes(), X.data[start:end].tobytes(), label)
@@ -79,7 +82,9 @@ def _in_canonical_order(
     columns = sorted(X.T, key=lambda column: _profile(column, y))
     keys = pa.table({str(position): key for position, key in enumerate([*columns, y])})
     order = pc.sort_indices(keys, [(name, "ascending") for name in keys.column_names]).to_numpy()
-    return np.ascontiguousarray(X).take(order, axis=0), order
+    for column in X.T:
+        column[:] = column.take(order)
+    return np.ascontiguousarray(X), order
 
 
 def _profile(column: NDArray[np.float64], y: NDArray[np.int64]) -> list[int]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
@@ -18,18 +19,29 @@ from explorer.settings import UserError
 # The comma comes late, because decimal commas also split every row alike.
 SEPARATORS = "\t;|,"
 LONGEST_LINE = 2_000_000
+# Text is worked through in pieces that fit the processor's cache.
+BYTES_AT_ONCE = 1 << 20
+# Each piece has a cost for each column, so a wide table takes larger ones.
+FEWEST_LINES_AT_ONCE = 200
 
 
 def read_delimited(text: bytes, label: str | None) -> Sheet:
     """`text` is UTF-8, with \\n between the lines."""
     text = text.removeprefix(b"# ")  # as numpy.savetxt marks its header
-    lines = text.count(b"\n") + (not text.endswith(b"\n"))
+    lines = _count_lines(text)
     check_shape(lines - HEAD_ROWS, 0)
     separator = _find_separator(text)
     layout = find_layout(_head(text, separator), label)
     sheet = _read_regular(text, separator, layout, lines - layout.skip)
     sheet = sheet or gather(_rows(text, separator), layout)
     return replace(sheet, usual_mark="," if separator == ";" else ".")
+
+
+def _count_lines(text: bytes) -> int:
+    """Several times as fast as `bytes.count`."""
+    pieces = np.array_split(np.frombuffer(text, np.uint8), len(text) // BYTES_AT_ONCE + 1)
+    ends = sum(int(np.count_nonzero(piece == ord("\n"))) for piece in pieces)
+    return ends + (not text.endswith(b"\n"))
 
 
 def _lines(text: bytes) -> Iterator[str]:
@@ -83,11 +95,12 @@ def _read_regular(text: bytes, separator: str, layout: Layout, lines: int) -> Sh
     """The fast way, for a file in which every line is a row and all rows have one length."""
     check_cells(lines, layout.length)
     names = [str(position) for position in range(layout.length)]
+    piece = max(BYTES_AT_ONCE, len(text) // (lines // FEWEST_LINES_AT_ONCE + 1))
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(text),
             pyarrow.csv.ReadOptions(
-                column_names=names, skip_rows=layout.skip, use_threads=False, block_size=1 << 23
+                column_names=names, skip_rows=layout.skip, use_threads=False, block_size=piece
             ),
             pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(

@@ -52,8 +52,7 @@ def dense_features(
                 done["thousands separators in" if grouped else "decimal commas in"].append(
                     column.name
                 )
-            # One bit pattern for zero and one for NaN, since the digest is of the bits.
-            vectors.append(np.where(np.isnan(values), np.nan, values + 0.0))
+            vectors.append(values)
             names.append(column.name)
         else:
             done["one-hot encoded"].append(column.name)
@@ -66,7 +65,12 @@ def dense_features(
     remarks = [f"{what} {quoted(which, 4)}" for what, which in done.items()]
     if empty:
         remarks.append(f"{counted(empty, 'empty cell')} to be imputed from the pool half")
-    return Features(np.array(vectors).T, names, remarks)
+    by_column = np.array(vectors)
+    for vector in by_column:
+        # One bit pattern for zero and one for NaN, since the digest is of the bits.
+        vector += 0.0
+        vector[np.isnan(vector)] = np.nan
+    return Features(by_column.T, names, remarks)
 
 
 def _check_width(kept: dict[Column, Numbers | Categories], rows: int) -> None:

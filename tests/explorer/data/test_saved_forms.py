@@ -10,6 +10,7 @@ from scipy import sparse
 from sklearn.datasets import dump_svmlight_file
 
 from explorer.data import read_table, read_upload
+from explorer.data.own.delimited import BYTES_AT_ONCE
 from tests.explorer.data.sample import as_csv, patients
 
 FRAME = patients()
@@ -48,6 +49,18 @@ def test_text_wholesale(encoding, sep, decimal):
         table = read_upload("saved.csv", content)
         assert table.digest == CLEAN.digest, (top, bottom, end, header, index)
         assert not header or table.columns == CLEAN.columns
+
+
+@pytest.mark.parametrize("last_end", [b"", b"\n"])
+def test_a_file_of_several_pieces_keeps_every_row_whole(last_end):
+    values = np.random.default_rng(0).normal(size=(20_000, 8))
+    frame = pd.DataFrame(values).add_prefix("x").assign(label=values[:, 0] > 0)
+    content = as_csv(frame).rstrip() + last_end
+    assert len(content) > 2 * BYTES_AT_ONCE
+    table = read_upload("long.csv", content)
+    assert sorted(table.rows) == list(range(2, 20_002))
+    np.testing.assert_array_equal(table.X, values[table.rows - 2])
+    np.testing.assert_array_equal(table.y > 0, table.X[:, 0] > 0)
 
 
 def sloppy(words):

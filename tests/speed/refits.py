@@ -21,8 +21,8 @@ PUBLISHED = ("random", "eer", "ueer", "mli", "umli")
 PAPER_TRIALS = 20
 
 
-def map_problem(seed):
-    X, y = synthetic.sample("gaussians", 210, seed=seed)
+def map_problem(seed, pool=200):
+    X, y = synthetic.sample("gaussians", 10 + pool, seed=seed)
     return X[:10], y[:10], X[10:], Grid.around(X, 128).centres()
 
 

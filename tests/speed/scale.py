@@ -14,7 +14,6 @@ import strategies
 from tests.speed.loop import cpu_seconds
 from tests.speed.refits import map_problem, whole_preference_map
 
-PROBLEMS = [map_problem(seed) for seed in range(5)]
 QUERIES = [
     ("entropy", None, 10_000),
     ("umli", None, 10_000),
@@ -29,9 +28,9 @@ def wall_seconds(work):
     return time.perf_counter() - began
 
 
-def score_maps(cores):
+def score_maps(problems, cores):
     with strategies.threads(cores):
-        for problem in PROBLEMS:
+        for problem in problems:
             strategies.score("eer", *problem)
 
 
@@ -72,7 +71,10 @@ def main(shrink=1):
                 cells += [f"{size:,}", f"{1000 * seconds:,.0f} ms", f"{megabytes:.0f} MB"]
             print("|", " | ".join(cells), "|", flush=True)
     strategies.warm_up()
-    print(f"Score map on two cores: {gain_from_two_cores(score_maps, 21 // shrink or 1)}")
+    for pool in (200, 2000):
+        maps = partial(score_maps, [map_problem(seed, pool) for seed in range(5)])
+        gain = gain_from_two_cores(maps, 21 // shrink or 1)
+        print(f"Score map of a pool of {pool:,} on two cores: {gain}")
     preferences = partial(whole_preference_map, count=1000 // shrink)
     print(f"Preference map on two cores: {gain_from_two_cores(preferences, 5 // shrink or 1)}")
 

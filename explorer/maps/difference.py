@@ -19,23 +19,23 @@ TOO_FEW = "Too few repetitions to tell any difference from noise."
 
 @dataclass(frozen=True, eq=False)
 class DifferenceMap:
-    """One preference map minus another. Only differences beyond `threshold` are more than noise."""
+    """One preference map minus another. Only differences beyond `threshold` are more than noise.
+
+    `peak` is the largest of those on the whole map, however far one zooms, or 0.
+    """
 
     strategy: str
     against: str
     grid: Grid
     difference: Floats
     threshold: float
+    peak: float
     repetitions: int
 
     @property
     def beyond_noise(self) -> Floats:
         """The difference, with 0 where it is within noise."""
         return np.where(np.abs(self.difference) > self.threshold, self.difference, 0.0)
-
-    @property
-    def peak(self) -> float:
-        return float(np.abs(self.beyond_noise).max())
 
     @property
     def remark(self) -> str:
@@ -46,7 +46,7 @@ class DifferenceMap:
 
     def shades(self, peak: float) -> Floats:
         """From 0 to 1 with 0.5 neutral, on a square-root scale that ends at ±`peak`."""
-        shown = self.beyond_noise / (peak or 1.0)
+        shown = np.clip(self.beyond_noise / (peak or 1.0), -1, 1)
         return 0.5 + 0.5 * np.sign(shown) * np.sqrt(np.abs(shown))
 
 
@@ -61,8 +61,12 @@ def difference_map(repetitions: Repetitions, strategy: str, display: Display) ->
         counted_queries(repetitions, display.against, display)[0],
     )
     difference = ours.density - theirs.density
+    largest = float(np.abs(ours.whole - theirs.whole).max())
+    peak = largest if largest > threshold else 0.0
+    # A zoom has finer cells, which may just cross a threshold that the whole map does not.
+    threshold = threshold if peak else max(threshold, float(np.abs(difference).max()))
     return DifferenceMap(
-        strategy, display.against, ours.grid, difference, threshold, ours.repetitions
+        strategy, display.against, ours.grid, difference, threshold, peak, ours.repetitions
     )
 
 

@@ -1,7 +1,7 @@
 """Preference maps: where a strategy asks over many runs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -44,21 +44,24 @@ class Smoothing:
 
 @dataclass(frozen=True, eq=False)
 class PreferenceMap:
+    """`density` is of the part on show, and `whole` of all the data, however far one zooms."""
+
     strategy: str
     grid: Grid
     density: Floats
+    whole: Floats
     repetitions: int
 
     @property
     def peak(self) -> float:
-        return float(self.density.max())
+        return float(self.whole.max())
 
     def shades(self, peak: float) -> Floats:
         """From 0 to 1, where `peak` is the highest density among the maps shown together.
 
         The square root keeps a wide halo visible beside a sharp peak.
         """
-        return np.sqrt(self.density / (peak or 1.0))
+        return np.sqrt(np.minimum(self.density / (peak or 1.0), 1))
 
 
 def smoothing_for(repetitions: Repetitions, display: Display) -> Smoothing:
@@ -103,8 +106,10 @@ def sample_runs(repetitions: Repetitions, strategy: str, display: Display) -> li
 def preference_map(repetitions: Repetitions, strategy: str, display: Display) -> PreferenceMap:
     smoothing = smoothing_for(repetitions, display)
     queries, weights = counted_queries(repetitions, strategy, display)
-    density = smoothing.density(queries.reshape(-1, 2), np.tile(weights, len(queries)))
-    return PreferenceMap(strategy, smoothing.grid, density, len(queries))
+    weighted = queries.reshape(-1, 2), np.tile(weights, len(queries))
+    whole = replace(smoothing, grid=smoothing.whole).density(*weighted)
+    density = whole if display.window is None else smoothing.density(*weighted)
+    return PreferenceMap(strategy, smoothing.grid, density, whole, len(queries))
 
 
 def data_outline(repetitions: Repetitions) -> dict[int, list[Floats]]:
@@ -127,7 +132,7 @@ def likeness(maps: Sequence[PreferenceMap]) -> tuple[list[str], Floats]:
     from scipy.cluster.hierarchy import leaves_list, linkage
     from scipy.spatial.distance import pdist, squareform
 
-    distances = pdist([m.density.ravel() * m.grid.cell_area for m in maps], "cityblock") / 2
+    distances = pdist([m.whole.ravel() / m.whole.sum() for m in maps], "cityblock") / 2
     order = np.arange(len(maps))
     if len(maps) > 2:
         order = leaves_list(linkage(distances, "average", optimal_ordering=True))

@@ -11,10 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 from scipy.io import loadmat
-from sklearn.datasets import load_breast_cancer, load_svmlight_file, load_wine
+from sklearn.datasets import (
+    load_breast_cancer,
+    load_digits,
+    load_iris,
+    load_svmlight_file,
+    load_wine,
+)
 from threadpoolctl import threadpool_limits
 
-from explorer.data.dataset import Table
+from explorer.data.dataset import Table, labels_of
 from explorer.data.downloads import downloads
 from explorer.data.recipes import Recipe
 from explorer.settings import UserError
@@ -78,6 +84,8 @@ READERS: dict[str, Callable[..., Labelled]] = {
     "counts": _counts,
     "breast-cancer": lambda: _standardised(load_breast_cancer()),
     "wine": lambda: _standardised(load_wine()),
+    "iris": lambda: _standardised(load_iris()),
+    "digits": lambda: (load_digits().data / 16, load_digits().target),
 }
 
 
@@ -100,16 +108,18 @@ def build(recipe: Recipe) -> Table:
 
 
 def _follow(recipe: Recipe, X: Any, codes: NDArray[Any]) -> Table:
-    rows = np.arange(len(codes))
-    if recipe.negative:
-        rows = rows[np.isin(codes, recipe.positive + recipe.negative)]
+    class_of = np.full(len(codes), -1 if recipe.codes[0] else 0)
+    for number, members in enumerate(recipe.codes):
+        class_of[np.isin(codes, members)] = number
+    rows = np.flatnonzero(class_of >= 0)
     if recipe.sampled:
         # The legacy generator, because numpy promises never to change its stream.
-        rows = rows[np.sort(np.random.RandomState(0).permutation(len(rows))[: recipe.rows])]
-    X, y = X[rows], np.where(np.isin(codes[rows], recipe.positive), 1, -1)
+        rows = rows[np.sort(np.random.RandomState(0).permutation(len(rows))[: sum(recipe.counts)])]
+    X, class_of = X[rows], class_of[rows]
 
-    found = (*X.shape, np.sum(y > 0), np.isfinite(X.sum()))
-    if found != (recipe.rows, recipe.features, recipe.positives, True):
-        raise ValueError(f"{recipe.name}: rows, features, positives and finiteness are {found}.")
+    found = (X.shape[1], tuple(np.bincount(class_of).tolist()), np.isfinite(X.sum()))
+    if found != (recipe.features, recipe.counts, True):
+        raise ValueError(f"{recipe.name}: features, class sizes and finiteness are {found}.")
     X = X if sparse.issparse(X) else np.ascontiguousarray(X)
+    y = labels_of(class_of, len(recipe.classes))
     return Table(recipe.name, X, y, classes=recipe.classes, rows=rows)

@@ -13,8 +13,9 @@ from scipy import sparse
 class Table:
     """A fixed labelled data set.
 
-    `X` is float64, dense or CSR, and `y` is ±1. A user's own table (`own`) may have NaN in a dense
-    `X`; it is split by class, imputed and scaled. `rows` gives each row's number in its source.
+    `X` is float64, dense or CSR, and `y` is ±1, or 0…K−1 for more classes. A user's own table
+    (`own`) may have NaN in `X`; it is split by class, imputed and scaled. `rows` gives each row's
+    number in its source.
     """
 
     name: str
@@ -22,7 +23,7 @@ class Table:
     y: NDArray[np.int64]
     own: bool = False
     columns: tuple[str, ...] = ()
-    classes: tuple[str, str] = ("negative", "positive")
+    classes: tuple[str, ...] = ("negative", "positive")
     rows: NDArray[np.int64] | None = None
     note: str = ""
 
@@ -45,3 +46,8 @@ class Generated:
 
 
 Source = Table | Generated
+
+
+def labels_of(class_of: NDArray[np.int64], classes: int) -> NDArray[np.int64]:
+    """The labels that stand for class numbers from 0."""
+    return 2 * class_of - 1 if classes == 2 else class_of

@@ -22,7 +22,8 @@ class Entry:
     suite: str
     rows: int
     features: int
-    positives: int
+    classes: int
+    majority: float
     credit: str
     cached: bool
     summary: str
@@ -32,16 +33,27 @@ def catalogue() -> list[Entry]:
     size = RunSettings().size
     shapes = {name: synthetic.describe(name) for name in synthetic.names()}
     generated = [
-        Entry(name, "synthetic", size, 2, round(shape.balance * size), "", True, shape.summary)
+        Entry(
+            name,
+            "synthetic",
+            size,
+            2,
+            2,
+            max(shape.balance, 1 - shape.balance),
+            "",
+            True,
+            shape.summary,
+        )
         for name, shape in shapes.items()
     ]
     real = [
         Entry(
             name,
             recipe.suite,
-            recipe.rows,
+            sum(recipe.counts),
             recipe.features,
-            recipe.positives,
+            len(recipe.counts),
+            max(recipe.counts) / sum(recipe.counts),
             recipe.credit,
             all(downloads()[file].is_cached for file in recipe.files),
             recipe.summary,
@@ -63,7 +75,7 @@ def _names() -> dict[str, str]:
     return {name.lower(): name for name in [*synthetic.names(), *recipes()]}
 
 
-def is_named(name: str | Path) -> bool:
+def is_named(name: object) -> bool:
     """Whether this is the name of a set, in any letter case. A Path never is."""
     return isinstance(name, str) and name.lower() in _names()
 

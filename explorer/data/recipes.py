@@ -12,8 +12,9 @@ PUBLISHED_STRATEGIES = ("random", "eer", "ueer", "mli", "umli")
 class Recipe:
     """How a set is built, and what must come out.
 
-    `positive` and `negative` are class codes of the source; no `negative` means all the others.
-    A `sampled` set keeps a fixed random `rows` of those. `published` is what Table II has of it.
+    Each class has its `codes` in the source, its name in `classes` and its rows in `counts`. Of two
+    classes the negative comes first, and without codes it is all the rest. A `sampled` set keeps a
+    fixed random choice of rows. `published` is what Table II has of it.
     """
 
     name: str
@@ -22,13 +23,11 @@ class Recipe:
     credit: str
     reader: str
     files: tuple[str, ...]
-    positive: tuple[int, ...]
-    negative: tuple[int, ...]
-    classes: tuple[str, str]
+    codes: tuple[tuple[int, ...], ...]
+    classes: tuple[str, ...]
+    counts: tuple[int, ...]
     sampled: bool
-    rows: int
     features: int
-    positives: int
     published: dict[str, float]
 
 
@@ -48,22 +47,18 @@ def recipes() -> dict[str, Recipe]:
             credit=line["credit"],
             reader=line["reader"],
             files=tuple(line["files"].split()),
-            positive=tuple(map(int, line["positive"].split())),
-            negative=tuple(map(int, line["negative"].split())),
-            classes=_classes(line["classes"] or "positive/negative"),
+            codes=tuple(
+                tuple(map(int, codes.removeprefix("rest").split()))
+                for codes in line["codes"].split("/")
+            ),
+            classes=tuple((line["classes"] or "negative/positive").split("/")),
+            counts=tuple(map(int, line["counts"].split("/"))),
             sampled=line["sampled"] == "yes",
-            rows=int(line["rows"]),
             features=int(line["features"]),
-            positives=int(line["positives"]),
             published={name: float(line[name]) for name in PUBLISHED_STRATEGIES if line[name]},
         )
         for line in declared("sets.tsv")
     }
-
-
-def _classes(text: str) -> tuple[str, str]:
-    positive, negative = text.split("/")
-    return negative, positive
 
 
 def published_alc() -> dict[str, dict[str, float]]:

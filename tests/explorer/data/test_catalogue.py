@@ -32,6 +32,19 @@ def test_a_recipe_gives_its_shape_and_class_counts(name, monkeypatch):
     assert sparse.issparse(table.X) == (table.X.shape[1] == 8014)
 
 
+MULTICLASS = {"iris": (150, 3), "wine3": (178, 3), "vehicle4": (846, 4), "glass6": (214, 6)}
+MULTICLASS |= {"vowels": (3878, 5), "digits": (1797, 10), "mnist10": (3000, 10)}
+MULTICLASS |= {"newsgroups4": (3970, 4)}
+
+
+@pytest.mark.parametrize("name", data.suites()["multiclass"])
+def test_a_set_of_many_classes_numbers_them_from_zero(name, monkeypatch):
+    monkeypatch.setenv("PREFMAP_DATA", str(shared("data")))
+    table, (rows, classes) = data.load(name), MULTICLASS[name]
+    assert (len(table.y), len(table.classes)) == (rows, classes)
+    assert np.unique(table.y).tolist() == list(range(classes))
+
+
 def test_wdbc_and_wine_need_no_file_and_equal_the_published_ones():
     for name, file in (("wdbc", "breast-cancer-wisc-diag"), ("wine", "wine")):
         published = np.loadtxt(shared(f"data/fd/{file}_R.dat"), skiprows=1)

@@ -137,14 +137,14 @@ def draw(kind: str, view: View | None = None, *, ax: "Axes | None" = None, **mor
     """The matplotlib figure for the arguments of `prepare`. A single panel can go into `ax`."""
     import warnings
 
-    from explorer.figures.drawing.sheet import Sheet
+    from explorer.figures.drawing.plate import Plate
 
     picture = prepare(kind, view, **more)
     for message in picture.failures.values():
         warnings.warn(f"{message} It is left out of the figure.", stacklevel=2)
     if ax is None:
         return picture.figure()
-    sheet = picture.content.frames[-1]
-    if not isinstance(sheet, Sheet) or len(sheet.panels) > 1:
+    plate = picture.content.frames[-1]
+    if not isinstance(plate, Plate) or len(plate.panels) > 1:
         raise UserError("One Axes holds one map. Choose one data set, one strategy and one step.")
-    return sheet.draw_into(ax)
+    return plate.draw_into(ax)

@@ -13,6 +13,8 @@ Floats = NDArray[np.float64]
 MARGIN = 0.06
 # Axes whose ranges differ by more than this are taken to be in different units.
 MOST_STRETCH = 3
+# The outermost hundredth at each end is left out where it makes an axis this many times as long.
+STRAY_SHARE, STRAY_STRETCH = 0.01, 6
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,8 @@ class Grid:
 
     @classmethod
     def around(cls, points: Floats, resolution: int) -> "Grid":
-        """Covers the points with a margin, on one scale for both axes where they are alike."""
+        """Covers the bulk with a margin, on one scale for both axes where they are alike."""
+        points = bulk_of(points)
         low, high = points.min(axis=0), points.max(axis=0)
         sides = np.where(high > low, high - low, np.max(high - low) or 1.0)
         if sides.max() <= MOST_STRETCH * sides.min():
@@ -61,8 +64,20 @@ class Grid:
         """One point for each cell, row after row."""
         return np.stack(np.meshgrid(self.x, self.y), axis=-1).reshape(-1, 2)
 
+    def holds(self, points: Floats) -> NDArray[np.bool_]:
+        low, high = (self.left, self.bottom), (self.right, self.top)
+        return ((points >= low) & (points <= high)).all(axis=-1)
+
     def shaped(self, values: Floats) -> Floats:
         return values.reshape(self.resolution, self.resolution)
+
+
+def bulk_of(points: Floats) -> Floats:
+    """All the points, unless a few lie so far out that the others would be a speck."""
+    ordered, few = np.sort(points, axis=0), round(STRAY_SHARE * len(points))
+    low, high = ordered[few], ordered[-1 - few]
+    stretched = (low < high) & (ordered[-1] - ordered[0] > STRAY_STRETCH * (high - low))
+    return points[~(stretched & ((points < low) | (points > high))).any(axis=1)]
 
 
 def contour_lines(grid: Grid, values: Floats, level: float = 0.0) -> list[Floats]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.maps.grid import Floats, Grid, contour_lines
+from explorer.maps.grid import Floats, Grid, bulk_of, contour_lines
 from explorer.maps.repetitions import Repetitions
 from explorer.settings import Display, UserError
 
@@ -68,7 +68,7 @@ def smoothing_for(repetitions: Repetitions, display: Display) -> Smoothing:
     points = repetitions.points
     whole = Grid.around(points, display.resolution)
     half_cell = np.array([whole.x[0] - whole.left, whole.y[0] - whole.bottom])
-    x, y = np.maximum(display.bandwidth * points.std(axis=0), half_cell).tolist()
+    x, y = np.maximum(display.bandwidth * bulk_of(points).std(axis=0), half_cell).tolist()
     return Smoothing(Grid.for_display(points, display), whole, (x, y))
 
 

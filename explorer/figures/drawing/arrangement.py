@@ -39,7 +39,7 @@ class Panel:
 
 
 @dataclass(frozen=True, eq=False)
-class Cell:
+class Slot:
     """A panel in its place. In a table the letter stands in its `corner`, else in its `title`."""
 
     panel: Panel
@@ -48,7 +48,7 @@ class Cell:
     corner: str = ""
 
 
-Cells = dict[tuple[int, int], Cell]
+Slots = dict[tuple[int, int], Slot]
 
 
 def check_panel_count(count: int) -> None:
@@ -64,12 +64,12 @@ def fitting_width(panels: Sequence[Panel]) -> str:
 
 
 def tallest(width: float) -> float:
-    """What a page has for the panels, beside the key and a caption."""
+    """What a page has for the panels, beside the legend and a caption."""
     return 195 * MILLIMETRE * max(1, width / points("page"))
 
 
-def arrange(panels: Sequence[Panel], width: float, aspect: float, least_pitch: float) -> Cells:
-    """The cells by row and column, from panels that come row after row."""
+def arrange(panels: Sequence[Panel], width: float, aspect: float, least_pitch: float) -> Slots:
+    """The slots by row and column, from panels that come row after row."""
     columns = list(dict.fromkeys(panel.column for panel in panels))
     rows = list(dict.fromkeys(panel.row for panel in panels))
 
@@ -91,12 +91,12 @@ def arrange(panels: Sequence[Panel], width: float, aspect: float, least_pitch: f
         )
 
     across = min(range(1, max(1, min(len(panels), int(width / least_pitch))) + 1), key=awkwardness)
-    cells = {}
+    slots = {}
     for index, panel in enumerate(panels):
         varying = [panel.column] * (len(columns) > 1) + [panel.row] * (len(rows) > 1)
         title = f"({letter(index)}) {', '.join(varying)}" if len(panels) > 1 else panel.column
-        cells[divmod(index, across)] = Cell(panel, title)
-    return cells
+        slots[divmod(index, across)] = Slot(panel, title)
+    return slots
 
 
 def letter(index: int) -> str:
@@ -105,13 +105,13 @@ def letter(index: int) -> str:
     return (letter(earlier - 1) if earlier else "") + ascii_lowercase[last]
 
 
-def _table(panels: Sequence[Panel], columns: list[str], rows: list[str], *, turn: bool) -> Cells:
+def _table(panels: Sequence[Panel], columns: list[str], rows: list[str], *, turn: bool) -> Slots:
     if turn:
         columns, rows = rows, columns
-    cells = {}
+    slots = {}
     for panel in panels:
         top, side = (panel.row, panel.column) if turn else (panel.column, panel.row)
         row, column = rows.index(side), columns.index(top)
         titles = ("" if row else top, "" if column else side)
-        cells[row, column] = Cell(panel, *titles, letter(row * len(columns) + column))
-    return dict(sorted(cells.items()))
+        slots[row, column] = Slot(panel, *titles, letter(row * len(columns) + column))
+    return dict(sorted(slots.items()))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from explorer.figures.drawing.arrangement import SMALLEST_PITCH, Cell, Cells, tallest
+from explorer.figures.drawing.arrangement import SMALLEST_PITCH, Slot, Slots, tallest
 from explorer.figures.drawing.axis import Axis, Ticks, ticks_along
 from explorer.figures.drawing.style import LINE, MARGIN, PAD, TICK
 from explorer.figures.drawing.text import fitted, height_of, width_of
@@ -31,10 +31,10 @@ class Edge:
 
 
 @dataclass(frozen=True)
-class Dressed:
-    """A cell with its text fitted to the size of the panel."""
+class FilledSlot:
+    """A slot with its text fitted to the size of the panel."""
 
-    cell: Cell
+    slot: Slot
     title: str
     row_title: str
     x: Edge
@@ -45,7 +45,7 @@ class Dressed:
 class Layout:
     """`lefts` and `tops` are those of the columns and rows. All panels have one size."""
 
-    cells: dict[tuple[int, int], Dressed]
+    slots: dict[tuple[int, int], FilledSlot]
     width: float
     height: float
     lefts: list[float]
@@ -55,13 +55,13 @@ class Layout:
     bottom: float
 
 
-def lay_out(cells: Cells, page: float, aspect: float, top: float) -> Layout:
+def lay_out(slots: Slots, page: float, aspect: float, top: float) -> Layout:
     """The largest panels that fit the width, and the height of a page if they can stay legible."""
-    rows, columns = (1 + max(place[i] for place in cells) for i in (0, 1))
+    rows, columns = (1 + max(place[i] for place in slots) for i in (0, 1))
     size = page / columns
     # Smaller panels may wrap a title or change a tick, and so need other margins.
     while True:
-        layout = _with_size(cells, size, size * aspect, top)
+        layout = _with_size(slots, size, size * aspect, top)
         too_wide = (layout.right - page) / columns
         too_tall = (layout.bottom - tallest(page)) / rows / aspect
         excess = max(too_wide, min(too_tall, size - SMALLEST_PITCH))
@@ -72,40 +72,38 @@ def lay_out(cells: Cells, page: float, aspect: float, top: float) -> Layout:
     return replace(layout, lefts=[left + shift for left in layout.lefts])
 
 
-def _with_size(cells: Cells, width: float, height: float, top: float) -> Layout:
-    rows, columns = (1 + max(place[i] for place in cells) for i in (0, 1))
-    counts = any(cell.panel.x.scale == "count" for cell in cells.values())
+def _with_size(slots: Slots, width: float, height: float, top: float) -> Layout:
+    rows, columns = (1 + max(place[i] for place in slots) for i in (0, 1))
+    counts = any(slot.panel.x.scale == "count" for slot in slots.values())
     overhang = END_OVERHANG if counts else MARGIN
-    dressed = {}
-    for (row, column), cell in cells.items():
-        below, beside = cells.get((row + 1, column)), cells.get((row, column - 1))
-        dressed[row, column] = Dressed(
-            cell,
-            fitted(cell.title, width, TITLE_LINES, True),
-            fitted(cell.row_title, height, TITLE_LINES, True),
-            _edge(cell.panel.x, below.panel.x if below else None, width, overhang, False),
-            _edge(cell.panel.y, beside.panel.y if beside else None, height, MARGIN, True),
+    filled = {}
+    for (row, column), slot in slots.items():
+        below, beside = slots.get((row + 1, column)), slots.get((row, column - 1))
+        filled[row, column] = FilledSlot(
+            slot,
+            fitted(slot.title, width, TITLE_LINES, True),
+            fitted(slot.row_title, height, TITLE_LINES, True),
+            _edge(slot.panel.x, below.panel.x if below else None, width, overhang, False),
+            _edge(slot.panel.y, beside.panel.y if beside else None, height, MARGIN, True),
         )
 
-    gutter = max(one.y.depth for (_, column), one in dressed.items() if not column)
-    row_titles = max(height_of(one.row_title) for one in dressed.values())
+    gutter = max(one.y.depth for (_, column), one in filled.items() if not column)
+    row_titles = max(height_of(one.row_title) for one in filled.values())
     first = MARGIN + gutter + (row_titles + TITLE_PAD if row_titles else 0)
-    inner = max((one.y.depth for (_, column), one in dressed.items() if column), default=0)
+    inner = max((one.y.depth for (_, column), one in filled.items() if column), default=0)
     gap = max(GAP + (inner if inner > TICK else 0), 2 * overhang)
     lefts = [first + column * (width + gap) for column in range(columns)]
 
     def above(row: int) -> float:
-        titles = max(height_of(one.title) for (r, _), one in dressed.items() if r == row)
-        axes = [
-            one.x.depth for (r, c), one in dressed.items() if r == row - 1 and (row, c) in cells
-        ]
+        titles = max(height_of(one.title) for (r, _), one in filled.items() if r == row)
+        axes = [one.x.depth for (r, c), one in filled.items() if r == row - 1 and (row, c) in slots]
         depth = max(axes, default=0)
         gap = (depth + GAP / 2 if depth > TICK else GAP) if row else top
         return gap + (titles + TITLE_PAD * (2 if row else 1) if titles else 0)
 
     tops = [end - height for end in accumulate(above(row) + height for row in range(rows))]
-    bottom = max(tops[row] + height + one.x.depth for (row, _), one in dressed.items())
-    return Layout(dressed, width, height, lefts, tops, gutter, lefts[-1] + width + overhang, bottom)
+    bottom = max(tops[row] + height + one.x.depth for (row, _), one in filled.items())
+    return Layout(filled, width, height, lefts, tops, gutter, lefts[-1] + width + overhang, bottom)
 
 
 def _edge(

@@ -3,12 +3,13 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from threading import RLock
 from typing import Any
 
 import matplotlib.style
 from matplotlib.figure import Figure
-from matplotlib.font_manager import get_font_names
+from matplotlib.font_manager import fontManager, get_font_names
 
 from explorer.figures.palette import INK, PAPER
 
@@ -25,6 +26,10 @@ HAIRLINE = 0.5
 # are TrueType fonts for names in scripts that those lack.
 _WIDE_FONTS = ["Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS", "Droid Sans Fallback"]
 FONTS = ["STIXGeneral", "DejaVu Sans", *(font for font in _WIDE_FONTS if font in get_font_names())]
+# Such a font may have no bold face, of which matplotlib would warn at every title.
+fontManager.ttflist += [
+    replace(face, weight=700) for face in fontManager.ttflist if face.name in _WIDE_FONTS
+]
 
 _STYLE: dict[Any, Any] = {
     "font.family": FONTS,

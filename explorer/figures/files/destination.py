@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from uuid import uuid4
@@ -27,7 +26,7 @@ def for_numbers(path: str | Path) -> Path:
 
 def write_whole(files: Mapping[Path, bytes]) -> None:
     """No file is replaced until all are on the disk in full."""
-    drafts = {path: path.resolve().with_name(f".prefmap-{uuid4().hex}") for path in files}
+    drafts = {path: _draft_of(path) for path in files}
     try:
         for path, draft in drafts.items():
             with draft.open("xb") as file:
@@ -57,10 +56,17 @@ def _checked(given: str | Path, what: str, is_ours: Callable[[Path], bool]) -> P
                     "Choose another name, or remove it."
                 )
             path.open("r+b").close()
-        tempfile.TemporaryFile(dir=path.resolve().parent).close()
+        # Not by tempfile, which on Windows tries name after name in a protected folder.
+        probe = _draft_of(path)
+        probe.touch(exist_ok=False)
+        probe.unlink()
     except OSError as error:
         raise _cannot_write(path, error) from None
     return path
+
+
+def _draft_of(path: Path) -> Path:
+    return path.resolve().with_name(f".prefmap-{uuid4().hex}")
 
 
 def _has_our_header(path: Path) -> bool:

@@ -9,7 +9,7 @@ from explorer.settings import RunSettings, unknown_name
 
 
 @dataclass(frozen=True)
-class Kind:
+class FigureKind:
     """`builder` is named rather than imported, so that --help loads no numerical library.
 
     It takes a `Request`, or a benchmark's summary and a width if the kind is `from_results`.
@@ -38,21 +38,25 @@ _MANY_RUNS = _ONE_RUN - {"trial", "picks", "step", "edits", "start"} | {
 }
 
 KINDS = {
-    "score": Kind(
+    "score": FigureKind(
         "What each strategy would ask next.", "runs:score", _ONE_RUN | {"colour"}, animates=True
     ),
-    "trajectory": Kind(
+    "trajectory": FigureKind(
         "The queries of one run, in order.", "runs:trajectory", _ONE_RUN, animates=True
     ),
-    "preference": Kind(
+    "preference": FigureKind(
         "Where each strategy asks over many runs.", "densities:preference", _MANY_RUNS
     ),
-    "difference": Kind(
+    "difference": FigureKind(
         "One preference map minus another.", "densities:difference", _MANY_RUNS | {"against"}
     ),
-    "curves": Kind("A benchmark's learning curves.", "curves:curves", _TABLE, from_results=True),
-    "ranks": Kind("Its critical-difference diagram.", "ranks:ranks", _TABLE, from_results=True),
-    "cost": Kind("Its mean ALC against CPU time.", "cost:cost", _TABLE, from_results=True),
+    "curves": FigureKind(
+        "A benchmark's learning curves.", "curves:curves", _TABLE, from_results=True
+    ),
+    "ranks": FigureKind(
+        "Its critical-difference diagram.", "ranks:ranks", _TABLE, from_results=True
+    ),
+    "cost": FigureKind("Its mean ALC against CPU time.", "cost:cost", _TABLE, from_results=True),
 }
 
 

@@ -9,12 +9,12 @@ from explorer.benchmark import BASELINE, Summary
 from explorer.figures.drawing import marks
 from explorer.figures.drawing.arrangement import Panel, Room
 from explorer.figures.drawing.axis import Axis
-from explorer.figures.drawing.key import Key
 from explorer.figures.drawing.labels import draw_labels, place_labels
-from explorer.figures.drawing.sheet import Sheet
+from explorer.figures.drawing.legend import Legend
+from explorer.figures.drawing.plate import Plate
 from explorer.figures.drawing.style import points
 from explorer.figures.drawing.text import fitted
-from explorer.figures.kinds import wording
+from explorer.figures.kinds import captions
 from explorer.figures.kinds.content import Content
 from explorer.figures.kinds.curves import strategy_styles
 from explorer.maps.grid import Floats
@@ -35,7 +35,7 @@ def cost(summary: Summary, width: str | None) -> Content:
     x = Axis("CPU time per query", seconds.min() / stretch, seconds.max() * stretch, "seconds")
     measure = "Mean ALC" + f", by {summary.measure}" * (summary.measure != "accuracy")
     y = Axis(measure, alc.min() - margin, alc.max() + margin)
-    anchors, titles = np.column_stack([seconds, alc]), [wording.strategy_title(n) for n in names]
+    anchors, titles = np.column_stack([seconds, alc]), [captions.strategy_title(n) for n in names]
     styles = [
         style | {"ls": "none", "ms": MARK, "mew": 1} for style in strategy_styles(names).values()
     ]
@@ -61,16 +61,16 @@ def cost(summary: Summary, width: str | None) -> Content:
         texts, offsets = labels(room)
         draw_labels(ax, texts, anchors, offsets, zorder=4)
 
-    def key(room: Room) -> Key:
+    def legend(room: Room) -> Legend:
         """Only for the names that found no place beside their marks."""
         unplaced = [i for i, offset in enumerate(labels(room)[1]) if offset is None]
-        return Key([(titles[i], marks.sample(**styles[i])) for i in unplaced])
+        return Legend([(titles[i], marks.sample(**styles[i])) for i in unplaced])
 
-    caption = wording.sentences(
+    caption = captions.sentences(
         f"Mean area under the learning curve (ALC) of {summary.measure} against CPU time per",
-        f"query, on {wording.sets_in_words(summary)}. Up and to the left is better.",
+        f"query, on {captions.sets_in_words(summary)}. Up and to the left is better.",
         "The dashed line is the level of RANDOM." * bool(level),
-        wording.protocol_in_words(summary),
+        captions.protocol_in_words(summary),
     )
     rows: list[tuple[object, ...]] = [
         ("mean", None, n, summary.seconds_per_query[n], summary.mean_alc[n]) for n in names
@@ -82,5 +82,5 @@ def cost(summary: Summary, width: str | None) -> Content:
     ]
     aspect = 0.72 if points(width) < points("page") else 0.45
     return Content(
-        [Sheet([Panel("", "", x, y, paint)], key, width, aspect)], caption, COLUMNS, lambda: rows
+        [Plate([Panel("", "", x, y, paint)], legend, width, aspect)], caption, COLUMNS, lambda: rows
     )

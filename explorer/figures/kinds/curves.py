@@ -14,9 +14,9 @@ from explorer.figures import palette
 from explorer.figures.drawing import marks
 from explorer.figures.drawing.arrangement import Panel, Room, check_panel_count
 from explorer.figures.drawing.axis import Axis
-from explorer.figures.drawing.key import Key
-from explorer.figures.drawing.sheet import Sheet
-from explorer.figures.kinds import wording
+from explorer.figures.drawing.legend import Legend
+from explorer.figures.drawing.plate import Plate
+from explorer.figures.kinds import captions
 from explorer.figures.kinds.content import Content
 
 ASPECT = 0.8
@@ -60,25 +60,25 @@ def curves(summary: Summary, width: str | None) -> Content:
         for one in summary.sets
     ]
     entries: list[tuple[str, object]] = [
-        (wording.strategy_title(name), marks.sample(lw=0.9, ms=3.2, **style))
+        (captions.strategy_title(name), marks.sample(lw=0.9, ms=3.2, **style))
         for name, style in styles.items()
     ]
     dotted = any(map(_has_majority_line, summary.sets))
     entries += [("Majority class", marks.sample(**MAJORITY))] * dotted
     if banded:
         entries.append((f"{CONFIDENCE}% band", Patch(color=palette.INK, alpha=BAND_OPACITY, lw=0)))
-    key = Key(entries, handle=17)
+    key = Legend(entries, handle=17)
     width = width or ("column" if len(panels) == 1 else "page")
-    caption = wording.sentences(
-        f"Learning curves on {wording.sets_in_words(summary)}: mean test {summary.measure}"
+    caption = captions.sentences(
+        f"Learning curves on {captions.sets_in_words(summary)}: mean test {summary.measure}"
         + f", with {CONFIDENCE} percent confidence bands" * banded
         + ".",
         "The dotted line is always guessing the majority class." * dotted,
-        wording.protocol_in_words(summary),
+        captions.protocol_in_words(summary),
     )
     pitch = ROOMY_PITCH if len(panels) <= FEW_PANELS else LEAST_PITCH
-    sheet = Sheet(panels, lambda _: key, width, ASPECT, pitch)
-    return Content([sheet], caption, COLUMNS, lambda: _rows(summary))
+    plate = Plate(panels, lambda _: key, width, ASPECT, pitch)
+    return Content([plate], caption, COLUMNS, lambda: _rows(summary))
 
 
 def _has_majority_line(one: SetSummary) -> bool:

@@ -14,13 +14,13 @@ from explorer.figures import palette
 from explorer.figures.drawing import marks
 from explorer.figures.drawing.arrangement import Panel, Room, fitting_width
 from explorer.figures.drawing.axis import number
-from explorer.figures.drawing.key import HATCH, Key, Scale
-from explorer.figures.drawing.sheet import Sheet
+from explorer.figures.drawing.legend import HATCH, ColourBar, Legend
+from explorer.figures.drawing.plate import Plate
 from explorer.figures.drawing.style import HAIRLINE
-from explorer.figures.kinds import wording
+from explorer.figures.kinds import captions
+from explorer.figures.kinds.captions import strategy_title
 from explorer.figures.kinds.content import Content
 from explorer.figures.kinds.request import Request
-from explorer.figures.kinds.wording import strategy_title
 from explorer.maps import DifferenceMap, PreferenceMap, Repetitions
 from explorer.maps.difference import LEVEL, TOO_FEW
 from explorer.maps.grid import Floats
@@ -85,7 +85,7 @@ def preference(request: Request) -> Content:
 
     values, unit = _tick_values(panels, [0, 1, 0.25, 0.05])
     places = replace(made[0], density=np.array(list(values))).shades(1.0)
-    scale = Scale(
+    scale = ColourBar(
         palette.PREFERENCE, f"Query density{unit}", dict(zip(places, values.values(), strict=True))
     )
     shown = max(len(panel.runs) for panel in panels.values())
@@ -99,7 +99,7 @@ def preference(request: Request) -> Content:
             yield from _cells(("map", dataset, name), panel.map.grid, panel.map.density)
 
     return Content(
-        [_sheet(request, done, panels, scale, entries)],
+        [_plate(request, done, panels, scale, entries)],
         _caption(request, done, opening, meaning, "Thin lines are single runs." * bool(shown)),
         ("layer", "dataset", "strategy", "x", "y", "density"),
         rows,
@@ -130,7 +130,9 @@ def difference(request: Request) -> Content:
     values, unit = _tick_values(panels, [0, 1, -1, 0.25, -0.25])
     places = replace(made[0], difference=np.array(list(values)), threshold=0).shades(1.0)
     title = f"Query density minus {strategy_title(against)}’s{unit}"
-    scale = Scale(palette.DIFFERENCE, title, dict(zip(places, values.values(), strict=True)), True)
+    scale = ColourBar(
+        palette.DIFFERENCE, title, dict(zip(places, values.values(), strict=True)), True
+    )
     blank = Patch(facecolor=palette.DIFFERENCE(0.5), edgecolor=palette.INK, linewidth=HAIRLINE)
     entries = [("Within noise", blank)] * ("map" not in display.hide)
     remarks = [one.map.remark for one in panels.values() if isinstance(one.map, DifferenceMap)]
@@ -150,8 +152,8 @@ def difference(request: Request) -> Content:
             yield from _cells(head, one.grid, one.difference, one.beyond_noise)
 
     return Content(
-        [_sheet(request, done, panels, scale, entries, footnotes)],
-        wording.sentences(_caption(request, done, opening, meaning), *footnotes),
+        [_plate(request, done, panels, scale, entries, footnotes)],
+        captions.sentences(_caption(request, done, opening, meaning), *footnotes),
         ("layer", "dataset", "strategy", "against", "x", "y", "difference", "beyond_noise"),
         rows,
         _settled(done, names),
@@ -205,14 +207,14 @@ def _tick_values(
     return {value / peak: number(value, 2) for value in values}, ""
 
 
-def _sheet(
+def _plate(
     request: Request,
     done: dict[str, Repetitions],
     densities: dict[tuple[str, str], Density],
-    scale: Scale,
+    scale: ColourBar,
     entries: Sequence[tuple[str, object]],
     footnotes: Sequence[str] = (),
-) -> Sheet:
+) -> Plate:
     display = request.view.display
     panels = [
         Panel(
@@ -223,10 +225,10 @@ def _sheet(
         )
         for (dataset, name), one in densities.items()
     ]
-    classes = {} if "outline" in display.hide else wording.class_names(request.sources.values())
+    classes = {} if "outline" in display.hide else captions.class_names(request.sources.values())
     outlines = [(name, marks.sample(lw=0.8, **OUTLINE[label])) for label, name in classes.items()]
-    key = Key([*outlines, *entries], None if "map" in display.hide else scale, footnotes)
-    return Sheet(panels, lambda _: key, display.width or fitting_width(panels))
+    key = Legend([*outlines, *entries], None if "map" in display.hide else scale, footnotes)
+    return Plate(panels, lambda _: key, display.width or fitting_width(panels))
 
 
 def _caption(
@@ -245,16 +247,16 @@ def _caption(
     weighting = f"{display.weighting} weighting ({WEIGHTINGS[display.weighting]})"
     if display.rounds is not None:
         weighting = "uniform weighting of queries {} to {}".format(*display.rounds)
-    return wording.sentences(
-        f"{opening} on {wording.data_in_words(request.sources, run)},",
+    return captions.sentences(
+        f"{opening} on {captions.data_in_words(request.sources, run)},",
         f"from {listed(sizes)}, with {weighting} and a bandwidth of {display.bandwidth:g}",
         "standard deviations.",
         f"{meaning}{' for each data set' * (len(done) > 1)}." * ("map" not in display.hide),
         f"Outlines enclose {OUTLINE_MASS * 100:g} percent of each class."
         * ("outline" not in display.hide),
         *more,
-        wording.projection_in_words(request.sources, run),
-        wording.model_in_words(run),
+        captions.projection_in_words(request.sources, run),
+        captions.model_in_words(run),
     )
 
 

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from explorer.benchmark import SIGNIFICANCE, Ranking, Summary
 from explorer.figures import palette
-from explorer.figures.drawing.key import FittedKey, Key
+from explorer.figures.drawing.legend import FittedLegend, Legend
 from explorer.figures.drawing.style import (
     HAIRLINE,
     LINE,
@@ -23,7 +23,7 @@ from explorer.figures.drawing.style import (
     print_style,
 )
 from explorer.figures.drawing.text import fitted, height_of, space_lines, width_of
-from explorer.figures.kinds import wording
+from explorer.figures.kinds import captions
 from explorer.figures.kinds.content import Content
 
 BAR_SPACING = 4.5
@@ -69,10 +69,10 @@ class Diagram:
                 for side in sides
             ]
             bottom = max(side[-1] for side in bottoms)
-            key = FittedKey(
-                Key(footnotes=[self.ranking.untested] * bool(self.ranking.untested)), page
+            legend = FittedLegend(
+                Legend(footnotes=[self.ranking.untested] * bool(self.ranking.untested)), page
             )
-            height = bottom + key.height + MARGIN
+            height = bottom + legend.height + MARGIN
             figure = blank_figure(page, height)
             ax = figure.add_axes((0, 0, 1, 1), xlim=(0, page), ylim=(height, 0))
             ax.set_axis_off()
@@ -97,12 +97,12 @@ class Diagram:
             for row, group in enumerate(self.ranking.groups, 1):
                 span = [place(ranks[group[0]]) - 1.5, place(ranks[group[-1]]) + 1.5]
                 ax.plot(span, [axis + row * BAR_SPACING + 1] * 2, color=palette.INK, lw=2)
-            key.draw(figure, bottom)
+            legend.draw(figure, bottom)
             space_lines(figure)
         return figure
 
     def _label(self, name: str, room: float) -> str:
-        return fitted(f"{wording.strategy_title(name)} ({self.ranking.ranks[name]:.2f})", room, 4)
+        return fitted(f"{captions.strategy_title(name)} ({self.ranking.ranks[name]:.2f})", room, 4)
 
     def _draw_scale(self, ax: Axes, places: list[float], axis: float, page: float) -> None:
         hairline: dict[str, Any] = {"color": palette.INK, "lw": HAIRLINE}
@@ -135,11 +135,11 @@ def ranks(summary: Summary, width: str | None) -> Content:
             if ranking.p < SIGNIFICANCE
             else "It finds no difference, so one bar joins all strategies."
         )
-    caption = wording.sentences(
+    caption = captions.sentences(
         f"Average rank by area under the learning curve (ALC) of {summary.measure}",
-        f"on {wording.sets_in_words(summary)}; 1 is best.",
+        f"on {captions.sets_in_words(summary)}; 1 is best.",
         test,
-        wording.protocol_in_words(summary),
+        captions.protocol_in_words(summary),
     )
     rows: list[tuple[object, ...]] = [
         ("rank", None, name, rank, None) for name, rank in ranking.ranks.items()

@@ -6,10 +6,10 @@ from itertools import islice, product
 import strategies
 from explorer.figures import palette
 from explorer.figures.drawing.arrangement import Panel, Room, fitting_width
-from explorer.figures.drawing.key import Key, Scale
+from explorer.figures.drawing.legend import ColourBar, Legend
 from explorer.figures.drawing.marks import axes_of
-from explorer.figures.drawing.sheet import Sheet
-from explorer.figures.kinds import wording
+from explorer.figures.drawing.plate import Plate
+from explorer.figures.kinds import captions
 from explorer.figures.kinds.content import Content
 from explorer.figures.kinds.request import Request
 from explorer.figures.kinds.run_panel import RunState, legend_entries, most_numbers
@@ -56,14 +56,14 @@ def _runs(request: Request, *, scored: bool) -> Content:
     states = {key: state for key, state in states.items() if key[1] not in request.failures}
 
     if request.animated:
-        sheets = [_sheet(request, states, [step], scored) for step in shown]
+        plates = [_plate(request, states, [step], scored) for step in shown]
     else:
-        sheets = [_sheet(request, states, shown, scored)]
+        plates = [_plate(request, states, shown, scored)]
     settled: dict[str, object] = {"strategies": alive}
     if scored and not request.animated:
         settled["step"] = shown
     caption = _caption(request, states, alive, shown, scored)
-    return Content(sheets, caption, COLUMNS, lambda: _rows(states), settled)
+    return Content(plates, caption, COLUMNS, lambda: _rows(states), settled)
 
 
 def _steps(request: Request, trials: dict[str, Trial], scored: bool) -> list[int]:
@@ -105,10 +105,10 @@ def _states(
 
 
 def _title(name: str) -> str:
-    return "Your picks" if name == YOU else wording.strategy_title(name)
+    return "Your picks" if name == YOU else captions.strategy_title(name)
 
 
-def _sheet(request: Request, states: States, shown: Sequence[int], scored: bool) -> Sheet:
+def _plate(request: Request, states: States, shown: Sequence[int], scored: bool) -> Plate:
     display, panels = request.view.display, []
     several_sets = len(request.sources) > 1
     for (dataset, name, step), state in states.items():
@@ -129,18 +129,18 @@ def _sheet(request: Request, states: States, shown: Sequence[int], scored: bool)
     scale = None
     if "map" not in hidden:
         title = f"Score by {display.colour}, in each panel"
-        scale = Scale(palette.SCORE, title, {0: "lowest", 1: "highest"})
+        scale = ColourBar(palette.SCORE, title, {0: "lowest", 1: "highest"})
     longest = max(len(state.queried) for state in states.values())
 
-    def key(room: Room) -> Key:
+    def key(room: Room) -> Legend:
         footnotes = _remarks(states) if scale else []
         if longest > most_numbers(room) and "numbers" not in hidden:
             footnotes.append(f"Queries are numbered up to {most_numbers(room)}.")
-        classes = wording.class_names(request.sources.values())
-        return Key(legend_entries(classes, hidden, tinted=tinted), scale, footnotes)
+        classes = captions.class_names(request.sources.values())
+        return Legend(legend_entries(classes, hidden, tinted=tinted), scale, footnotes)
 
     heading = f"After {counted(shown[0], 'query', 'queries')}" if request.animated else ""
-    return Sheet(panels, key, display.width or fitting_width(panels), heading=heading)
+    return Plate(panels, key, display.width or fitting_width(panels), heading=heading)
 
 
 def _remarks(states: States) -> list[str]:
@@ -174,15 +174,16 @@ def _caption(
         *[counted(len(run.edits), "edit") + " to the pool"] * bool(run.edits),
         *["a chosen starting pair"] * bool(run.start),
     ]
-    return wording.sentences(
-        f"{what} of {listed(map(_title, names))} on {wording.data_in_words(request.sources, run)},",
+    return captions.sentences(
+        f"{what} of {listed(map(_title, names))} on "
+        f"{captions.data_in_words(request.sources, run)},",
         f"after {when} {'query' if list(shown) == [1] else 'queries'}.",
         f"Colour is the {view.display.colour} of the score within each panel, and the highest "
         "score is queried next." * coloured,
         "Numbers give the order of the queries." * numbered,
         "Your picks were chosen by hand." * bool(view.selection.picks),
-        wording.projection_in_words(request.sources, run),
-        wording.model_in_words(run, *facts),
+        captions.projection_in_words(request.sources, run),
+        captions.model_in_words(run, *facts),
     )
 
 

@@ -1,4 +1,4 @@
-"""A figure of panels with one key."""
+"""A figure of panels with one legend."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,8 +10,8 @@ from matplotlib.ticker import NullFormatter
 from matplotlib.transforms import Affine2D, ScaledTranslation
 
 from explorer.figures.drawing.arrangement import SMALL_PITCH, Panel, Room, arrange
-from explorer.figures.drawing.key import FittedKey, Key
-from explorer.figures.drawing.layout import TITLE_PAD, Dressed, Layout, lay_out
+from explorer.figures.drawing.layout import TITLE_PAD, FilledSlot, Layout, lay_out
+from explorer.figures.drawing.legend import FittedLegend, Legend
 from explorer.figures.drawing.style import (
     HAIRLINE,
     LINE,
@@ -29,14 +29,14 @@ ABOVE_ALL = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
-    """`key` is made once the size of a panel is known, since what a panel can show depends on it.
+class Plate:
+    """`legend` is made once the size of a panel is known, on which what it can show depends.
 
     `aspect` is a panel's height over its width. `heading` is one line above all panels.
     """
 
     panels: Sequence[Panel]
-    key: Callable[[Room], Key]
+    legend: Callable[[Room], Legend]
     width: str
     aspect: float = 1.0
     least_pitch: float = SMALL_PITCH
@@ -45,14 +45,14 @@ class Sheet:
     def figure(self) -> Figure:
         with print_style():
             page = points(self.width)
-            cells = arrange(self.panels, page, self.aspect, self.least_pitch)
+            slots = arrange(self.panels, page, self.aspect, self.least_pitch)
             top = MARGIN + (LINE + 2 * TITLE_PAD if self.heading else 0)
-            layout = lay_out(cells, page, self.aspect, top)
-            key = FittedKey(self.key(Room(layout.width, layout.height)), page)
-            figure = blank_figure(page, layout.bottom + key.height + MARGIN)
-            for (row, column), dressed in layout.cells.items():
-                _draw_cell(figure, layout, dressed, layout.lefts[column], layout.tops[row])
-            key.draw(figure, layout.bottom)
+            layout = lay_out(slots, page, self.aspect, top)
+            legend = FittedLegend(self.legend(Room(layout.width, layout.height)), page)
+            figure = blank_figure(page, layout.bottom + legend.height + MARGIN)
+            for (row, column), filled in layout.slots.items():
+                _draw_slot(figure, layout, filled, layout.lefts[column], layout.tops[row])
+            legend.draw(figure, layout.bottom)
             if self.heading:
                 heading = fitted(self.heading, page - 2 * MARGIN, 1)
                 write(figure, page / 2, MARGIN, heading, ha="center", va="top")
@@ -60,7 +60,7 @@ class Sheet:
         return figure
 
     def draw_into(self, ax: Axes) -> Figure:
-        """The only panel, without the key. Its frame keeps the style of the caller's figure."""
+        """The only panel, without the legend. Its frame keeps the style of the caller's figure."""
         [panel], figure = self.panels, ax.get_figure(root=True)
         assert figure is not None
         ax.set_box_aspect(self.aspect)
@@ -87,22 +87,22 @@ def _paint(ax: Axes, panel: Panel, room: Room) -> None:
     panel.paint(ax, room)
 
 
-def _draw_cell(figure: Figure, layout: Layout, dressed: Dressed, left: float, top: float) -> None:
-    cell, width, height = dressed.cell, layout.width, layout.height
+def _draw_slot(figure: Figure, layout: Layout, filled: FilledSlot, left: float, top: float) -> None:
+    slot, width, height = filled.slot, layout.width, layout.height
     ax = figure.add_axes(box(figure, left, top, width, height))
-    corner = (width_of(cell.corner, True) + 2 * PAD + 1, LINE) if cell.corner else (0, 0)
-    _paint(ax, cell.panel, Room(width, height, corner))
-    if cell.corner:
-        _draw_letter(figure, ax, cell.corner, corner)
+    corner = (width_of(slot.corner, True) + 2 * PAD + 1, LINE) if slot.corner else (0, 0)
+    _paint(ax, slot.panel, Room(width, height, corner))
+    if slot.corner:
+        _draw_letter(figure, ax, slot.corner, corner)
 
-    x, y = dressed.x, dressed.y
+    x, y = filled.x, filled.y
     for axis, edge in ((ax.xaxis, x), (ax.yaxis, y)):
         # Each tick costs more to draw than the whole map, so shared axes do without them.
         shown = edge.ticks if edge.labelled else {}
         axis.set_ticks(list(shown), list(shown.values()))
         axis.set_visible(edge.labelled)
-    if dressed.title:
-        ax.set_title(dressed.title, y=1, pad=TITLE_PAD, va="bottom", weight="bold", size="medium")
+    if filled.title:
+        ax.set_title(filled.title, y=1, pad=TITLE_PAD, va="bottom", weight="bold", size="medium")
     if x.name:
         write(figure, left + width / 2, top + height + x.reach + PAD, x.name, ha="center", va="top")
     upright = {"rotation": 90, "ha": "right", "va": "center", "multialignment": "center"}
@@ -110,9 +110,9 @@ def _draw_cell(figure: Figure, layout: Layout, dressed: Dressed, left: float, to
     if y.name:
         reach = y.reach + (layout.gutter - y.depth if outermost else 0)
         write(figure, left - reach - PAD, top + height / 2, y.name, **upright)
-    if dressed.row_title:
+    if filled.row_title:
         side = left - layout.gutter - TITLE_PAD
-        write(figure, side, top + height / 2, dressed.row_title, weight="bold", **upright)
+        write(figure, side, top + height / 2, filled.row_title, weight="bold", **upright)
 
 
 def _draw_letter(figure: Figure, ax: Axes, letter: str, size: tuple[float, float]) -> None:

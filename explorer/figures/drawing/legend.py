@@ -25,7 +25,7 @@ HATCH = "/////"
 
 
 @dataclass(frozen=True)
-class Scale:
+class ColourBar:
     """A colour bar. Ticks are placed from 0 to 1, and `hatched` is for the lower half."""
 
     colormap: Colormap
@@ -35,37 +35,37 @@ class Scale:
 
 
 @dataclass(frozen=True)
-class Key:
+class Legend:
     """`entries` pairs each label with an artist, or with a tuple of them side by side."""
 
     entries: Sequence[tuple[str, Any]] = ()
-    scale: Scale | None = None
+    bar: ColourBar | None = None
     footnotes: Sequence[str] = ()
     handle: float = 12
 
 
-class FittedKey:
-    """A key at a given width: the bar beside the legend if there is room, else under it."""
+class FittedLegend:
+    """A legend at a given width: the bar beside the entries if there is room, else under them."""
 
-    def __init__(self, key: Key, page: float) -> None:
-        self._key, self._page, room = key, page, page - 2 * MARGIN
+    def __init__(self, legend: Legend, page: float) -> None:
+        self._legend, self._page, room = legend, page, page - 2 * MARGIN
         self._labels = [
-            fitted(label, room - key.handle - 2 * HANDLE_PAD, 3) for label, _ in key.entries
+            fitted(label, room - legend.handle - 2 * HANDLE_PAD, 3) for label, _ in legend.entries
         ]
-        self._footnotes = "\n".join(fitted(note, room, 12) for note in key.footnotes)
+        self._footnotes = "\n".join(fitted(note, room, 12) for note in legend.footnotes)
         self._bar_width = self._bar_height = 0.0
-        if key.scale is not None:
-            self._ends = max(map(width_of, key.scale.ticks.values())) / 2
-            wanted = max(BAR_LENGTH + 2 * self._ends, width_of(key.scale.title))
+        if legend.bar is not None:
+            self._ends = max(map(width_of, legend.bar.ticks.values())) / 2
+            wanted = max(BAR_LENGTH + 2 * self._ends, width_of(legend.bar.title))
             self._bar_width = min(wanted, room)
-            self._title = fitted(key.scale.title, self._bar_width, 4)
+            self._title = fitted(legend.bar.title, self._bar_width, 4)
             self._bar_height = height_of(self._title) + BAR_THICKNESS + TICK + 2 * PAD + LINE
 
         spare = room - self._bar_width - 2 * COLUMN_GAP
         self._columns = self._most_columns(spare)
         width, height = self._legend_size(self._columns)
         self._beside = (
-            bool(key.scale) and width <= spare and height <= ROWS_BESIDE_BAR * (LINE + ROW_GAP)
+            bool(legend.bar) and width <= spare and height <= ROWS_BESIDE_BAR * (LINE + ROW_GAP)
         )
         if not self._beside:
             self._columns = self._most_columns(room)
@@ -85,8 +85,8 @@ class FittedKey:
             bar_middle += (width + gap) / 2
         if self._labels:
             self._draw_legend(figure, legend_middle, top + (self._blocks[0] - BLOCK_GAP) / 2)
-        if self._key.scale is not None:
-            self._draw_bar(figure, self._key.scale, bar_middle, top + sum(self._blocks[:-1]))
+        if self._legend.bar is not None:
+            self._draw_bar(figure, self._legend.bar, bar_middle, top + sum(self._blocks[:-1]))
         if self._footnotes:
             write(
                 figure,
@@ -107,13 +107,15 @@ class FittedKey:
         if not self._labels:
             return 0, 0
         groups = np.array_split(np.array(self._labels, dtype=object), columns)
-        widths = [self._key.handle + HANDLE_PAD + max(map(width_of, group)) + 1 for group in groups]
+        widths = [
+            self._legend.handle + HANDLE_PAD + max(map(width_of, group)) + 1 for group in groups
+        ]
         heights = [sum(height_of(label) + ROW_GAP for label in group) for group in groups]
         return sum(widths) + COLUMN_GAP * (columns - 1), max(heights)
 
     def _draw_legend(self, figure: Figure, x: float, y: float) -> None:
         figure.legend(
-            [artist for _, artist in self._key.entries],
+            [artist for _, artist in self._legend.entries],
             self._labels,
             ncols=self._columns,
             loc="center",
@@ -121,28 +123,28 @@ class FittedKey:
             frameon=False,
             borderpad=0,
             borderaxespad=0,
-            handlelength=self._key.handle / FONT_SIZE,
+            handlelength=self._legend.handle / FONT_SIZE,
             handletextpad=HANDLE_PAD / FONT_SIZE,
             columnspacing=COLUMN_GAP / FONT_SIZE,
             labelspacing=ROW_GAP / FONT_SIZE,
             handler_map={tuple: HandlerTuple(ndivide=None, pad=0.1)},
         )
 
-    def _draw_bar(self, figure: Figure, scale: Scale, middle: float, top: float) -> None:
+    def _draw_bar(self, figure: Figure, bar: ColourBar, middle: float, top: float) -> None:
         length, top = (
             min(BAR_LENGTH, self._bar_width - 2 * self._ends),
             top + height_of(self._title),
         )
         write(figure, middle, top, self._title, ha="center", va="bottom")
         place = box(figure, middle - length / 2, top + PAD, length, BAR_THICKNESS)
-        bar = figure.add_axes(place, label="colour bar")
+        ax = figure.add_axes(place, label="colour bar")
         shades = np.linspace(0, 1, 255)[None]
-        bar.imshow(shades, scale.colormap, extent=(0, 1, 0, 1), aspect="auto", interpolation="none")
-        if scale.hatched:
-            bar.axvspan(0, 0.5, fill=False, hatch=HATCH, linewidth=0)
-        bar.set_yticks([])
-        ticks = _apart(scale.ticks, length)
-        bar.set_xticks(list(ticks), list(ticks.values()))
+        ax.imshow(shades, bar.colormap, extent=(0, 1, 0, 1), aspect="auto", interpolation="none")
+        if bar.hatched:
+            ax.axvspan(0, 0.5, fill=False, hatch=HATCH, linewidth=0)
+        ax.set_yticks([])
+        ticks = _apart(bar.ticks, length)
+        ax.set_xticks(list(ticks), list(ticks.values()))
 
 
 def _apart(ticks: Ticks, length: float) -> Ticks:

@@ -1,4 +1,4 @@
-"""Seeded two-class data sets in the plane.
+"""Seeded data sets in the plane.
 
 >>> X, y = sample("gaussians", 200, seed=0)
 >>> X.shape, sorted(set(y.tolist()))
@@ -39,17 +39,26 @@ def sample(
     spread: float = 1.0,
     balance: float | None = None,
     noise: float = 0.0,
+    classes: int = 2,
 ) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-    """Draw `size` points and their ±1 labels, in random order. Both classes are always present.
+    """Draw `size` points and their labels, in random order. Every class is present.
 
-    `spread` multiplies the scatter around the set's shape, `balance` is the share of positives
-    before noise (None for the set's own), and `noise` is the share of each class that is given
-    the other label. For one seed, `spread` only moves the points and `noise` only relabels them.
+    Two classes are labelled ±1, and more from 0. `spread` multiplies the scatter around the set's
+    shape, `balance` is the share of the last class before noise (None for the set's own), and
+    `noise` is the share of each class that is given another label. For one seed, `spread` only
+    moves the points and `noise` only relabels them.
     """
     shape = describe(name)
-    balance = shape.balance if balance is None else balance
-    if not (isinstance(size, Integral) and 2 <= size <= LARGEST_SAMPLE):
-        raise ValueError(f"size must be a whole number from 2 to {LARGEST_SAMPLE:,}, not {size!r}.")
+    if not (isinstance(classes, Integral) and classes >= 2):
+        raise ValueError(f"classes must be a whole number of at least 2, not {classes!r}.")
+    if classes > 2 and shape.draw_many is None:
+        others = ", ".join(other for other in SHAPES if SHAPES[other].draw_many)
+        raise ValueError(f"{name} has two classes by its shape. For {classes}, use {others}.")
+    balance = shape.balance * 2 / classes if balance is None else balance
+    if not (isinstance(size, Integral) and classes <= size <= LARGEST_SAMPLE):
+        raise ValueError(
+            f"size must be a whole number from {classes} to {LARGEST_SAMPLE:,}, not {size!r}."
+        )
     if not 0 < spread < np.inf:
         raise ValueError(f"spread must be a finite number above 0, not {spread!r}.")
     if not 0 < balance < 1:
@@ -58,10 +67,15 @@ def sample(
         raise ValueError(f"noise must be from 0 to 0.5, not {noise!r}.")
 
     rng = np.random.default_rng(seed)
-    positives = min(max(round(balance * size), 1), size - 1)
-    y = rng.permutation(np.repeat([1, -1], [positives, size - positives]))
-    X = shape.draw(rng, y, spread)
+    last = min(max(round(balance * size), 1), size - classes + 1)
+    others = np.arange(size - last) % (classes - 1)
+    number = rng.permutation(np.concatenate([np.full(last, classes - 1), others]))
+    if shape.draw_many and classes > 2:
+        X = shape.draw_many(rng, number, spread, classes)
+    else:
+        X = shape.draw(rng, 2 * number - 1, spread)
     # The order is random, so the first rows of a class are a random share of it.
-    for members in (np.flatnonzero(y > 0), np.flatnonzero(y < 0)):
-        y[members[: round(noise * len(members))]] *= -1
-    return X, y
+    for members in [np.flatnonzero(number == k) for k in range(classes)] if noise else ():
+        wrong = members[: round(noise * len(members))]
+        number[wrong] = (number[wrong] + 1 + np.arange(len(wrong)) % (classes - 1)) % classes
+    return X, 2 * number - 1 if classes == 2 else number

@@ -13,8 +13,11 @@ Labels = NDArray[np.int64]
 
 @dataclass(frozen=True)
 class Shape:
+    """`draw` is given ±1 labels. `draw_many` is given labels from 0, and the number of classes."""
+
     summary: str
     draw: Callable[[Generator, Labels, float], Points]
+    draw_many: Callable[[Generator, Labels, float, int], Points] | None = None
     balance: float = 0.5
 
 
@@ -79,13 +82,63 @@ def xor(rng: Generator, y: Labels, spread: float) -> Points:
     return np.column_stack([side, side * y]) + 0.65 * _scatter(rng, y, spread)
 
 
+def spiral(rng: Generator, y: Labels, spread: float, classes: int) -> Points:
+    radius = 3.5 * np.sqrt(rng.uniform(0.02, 1, len(y)))
+    arm = radius[:, None] * _on_unit_circle(2 * np.pi * y / classes + 2.4 * radius / classes)
+    return arm + 0.25 * min(1, 3 / classes) * _scatter(rng, y, spread)
+
+
+def _around(y: Labels, classes: int, turn: float | Points = 0.0) -> Points:
+    """Centres on a circle, as far from their neighbours as the two of `gaussians` are."""
+    angle = np.pi / 2 + 2 * np.pi * (y + turn) / classes
+    return np.sqrt(2) / np.sin(np.pi / classes) * _on_unit_circle(angle)
+
+
+def many_gaussians(rng: Generator, y: Labels, spread: float, classes: int) -> Points:
+    return _around(y, classes) + _scatter(rng, y, spread)
+
+
+def many_clusters(rng: Generator, y: Labels, spread: float, classes: int) -> Points:
+    remote = rng.random((len(y), 1)) < 0.4
+    centre = np.where(remote, 2.3 * _around(y, classes, 0.62), 0.7 * _around(y, classes))
+    return centre + np.where(remote, 0.5, 0.7) * _scatter(rng, y, spread)
+
+
+def many_imbalanced(rng: Generator, y: Labels, spread: float, classes: int) -> Points:
+    rare = y[:, None] == classes - 1
+    return _around(y, classes) + np.where(rare, 0.6, 1.0) * _scatter(rng, y, spread)
+
+
+def many_outliers(rng: Generator, y: Labels, spread: float, classes: int) -> Points:
+    stray = rng.random((len(y), 1)) < 0.06
+    far = rng.uniform(2.6, 3.4, (len(y), 1)) * _around(y, classes, rng.uniform(0, classes, len(y)))
+    return np.where(stray, far, many_gaussians(rng, y, 0.8 * spread, classes))
+
+
+def many_circles(rng: Generator, y: Labels, spread: float, classes: int) -> Points:
+    radius = 1.0 + 1.5 * (classes - 1 - y[:, None])
+    ring = radius * _on_unit_circle(rng.uniform(0, 2 * np.pi, len(y)))
+    return ring + 0.3 * _scatter(rng, y, spread)
+
+
 SHAPES = {
-    "gaussians": Shape("Two unit Gaussians that overlap a little", gaussians),
-    "clusters": Shape("Four clusters: a trap for uncertainty sampling", clusters),
+    "gaussians": Shape("Unit Gaussians that overlap a little", gaussians, many_gaussians),
+    "clusters": Shape(
+        "Two clusters to a class: a trap for uncertainty sampling", clusters, many_clusters
+    ),
     "tilted-u": Shape("Three bars in a tilted U; each misleads about the others", tilted_u),
-    "imbalanced": Shape("A small tight class beside a large wide one", imbalanced, balance=0.1),
-    "outliers": Shape("Two Gaussians, with 6% of the points far off in any direction", outliers),
+    "imbalanced": Shape(
+        "A small tight class beside a large wide one", imbalanced, many_imbalanced, balance=0.1
+    ),
+    "outliers": Shape(
+        "Gaussians, with 6% of the points far off in any direction", outliers, many_outliers
+    ),
     "moons": Shape("Two interleaved half circles", moons),
-    "circles": Shape("One ring inside another", circles),
+    "circles": Shape("One ring inside another", circles, many_circles),
     "xor": Shape("Four clusters; opposite corners share a class", xor),
+    "spiral": Shape(
+        "An arm of a spiral for each class",
+        lambda rng, y, spread: spiral(rng, y > 0, spread, 2),
+        spiral,
+    ),
 }

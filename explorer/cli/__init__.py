@@ -12,7 +12,7 @@ from explorer.cli.figure import figure
 from explorer.cli.report import report
 from explorer.cli.serve import serve
 from explorer.cli.strategies import list_strategies
-from explorer.settings import UserError
+from explorer.settings import UserError, as_flag, respelt
 from explorer.settings.errors import printable
 
 INTERRUPTED = 130
@@ -56,6 +56,6 @@ def main() -> None:
 
 def _fail(message: str, status: int) -> None:
     # The libraries' messages repeat a user's value whole, however long or odd it is.
-    short = re.sub(r"(\S{150})\S{3,}(\S{100})", r"\1…\2", message)
+    short = re.sub(r"(\S{150})\S{3,}(\S{100})", r"\1…\2", respelt(message, as_flag))
     click.echo("prefmap: " + "\n".join(map(printable, short.split("\n"))), err=True)
     sys.exit(status)

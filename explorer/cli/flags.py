@@ -9,14 +9,14 @@ from typing import Any, TypeVar
 
 import click
 
-from explorer.settings import OPTIONS, View
-from explorer.settings.kinds import Choice, Integer, Many, Number
+from explorer.settings import MEASURES, OPTIONS, View, as_flag, respelt
+from explorer.settings.kinds import Choice, Integer, Many, Names, Number, Renaming
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 _GROUPS = ("selection", "display", "run")
 FLAG_ORDER = sorted(OPTIONS, key=lambda name: _GROUPS.index(OPTIONS[name].group))
-_PLACEHOLDERS = {Integer: "N", Number: "X", Many: "A,B"}
+_PLACEHOLDERS = {Integer: "N", Number: "X", Many: "A,B", Names: "A,B", Renaming: "OLD=NEW"}
 
 
 def setting_flags(*names: str, defaults: View | None = None) -> Callable[[Command], Command]:
@@ -26,6 +26,9 @@ def setting_flags(*names: str, defaults: View | None = None) -> Callable[[Comman
     def decorate(command: Command) -> Command:
         for name in reversed(names):
             setting, kind = OPTIONS[name], OPTIONS[name].kind
+            if name == "measure":
+                command = _measure_flags(command)
+                continue
             choices = "|".join(kind.choices) if isinstance(kind, Choice) else None
             default = f"  [default: {shown[name]}]" if shown.get(name) else ""
             command = click.option(
@@ -33,11 +36,26 @@ def setting_flags(*names: str, defaults: View | None = None) -> Callable[[Comman
                 name,
                 metavar=choices or _PLACEHOLDERS.get(type(kind), "VALUE"),
                 help=setting.about + default,
-                callback=(lambda *given: as_list(given[-1])) if name == "dataset" else None,
+                multiple=name == "rename",
+                callback=_CALLBACKS.get(name),
             )(command)
         return command
 
     return decorate
+
+
+def _measure_flags(command: Command) -> Command:
+    for measure, words in reversed(MEASURES.items()):
+        about = f"Judge by {words}" + " (the default for your own table)" * (measure == "balanced")
+        flag = click.option(f"--{measure}", "measure", flag_value=measure, help=f"{about}.")
+        command = flag(command)
+    return command
+
+
+_CALLBACKS = {
+    "dataset": lambda context, flag, text: as_list(text),
+    "rename": lambda context, flag, texts: ",".join(texts) or None,
+}
 
 
 def as_list(text: str | None) -> str | None:
@@ -57,7 +75,7 @@ plugin_flag = click.option(
     multiple=True,
     metavar="FILE.py",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Load your own strategies, criteria or rules from this file. May be repeated.",
+    help="Load your own strategies, criteria, rules or models from this file. May be repeated.",
 )
 
 
@@ -71,4 +89,4 @@ def load_plugins(paths: Sequence[Path]) -> None:
 
 def note(message: str) -> None:
     """Tell the user something, on standard error: standard output is for results."""
-    click.echo(message, err=True)
+    click.echo(respelt(message, as_flag), err=True)

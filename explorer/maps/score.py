@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 import strategies
 from explorer.maps.grid import Floats, Grid, contour_lines
-from explorer.trial import Trial, state_after
+from explorer.trial import Trial, reference, state_after
 
 # The user, among the strategies. None of them can take this name, because of the comma.
 YOU = "you, by hand"
@@ -31,6 +31,10 @@ class ScoreMap:
     next_pick: int | None
     boundary: list[Floats]
     remark: str
+
+    @property
+    def next_picks(self) -> tuple[int, ...]:
+        return () if self.next_pick is None else (self.next_pick,)
 
     def shades(self, colour: str) -> Floats | None:
         """The map on a scale from 0 (least preferred) to 1, by `rank` or by `value`."""
@@ -77,6 +81,14 @@ def score_map(trial: Trial, strategy: str, queried: Sequence[int], grid: Grid) -
 def model_map(trial: Trial, queried: Sequence[int], grid: Grid) -> ScoreMap:
     """The model's boundary and the pool, with no strategy's map. The baseline costs nothing."""
     return replace(score_map(trial, "random", queried, grid), values=None, remark="")
+
+
+def reference_boundary(trial: Trial, grid: Grid) -> list[Floats]:
+    """The boundary that all the pool's labels would give."""
+    if trial.to_features is None:
+        return []
+    margins = reference(trial).margin(trial.to_features(grid.centres()))
+    return contour_lines(grid, grid.shaped(margins))
 
 
 def _shades(scores: Floats, colour: str) -> Floats:

@@ -9,10 +9,16 @@ from explorer.settings.kinds import Integer, Kind, Number
 COORDINATE = Number(-1e15, 1e15)
 POINT = Integer(0, 10_000_000)
 
-_PARTS: dict[str, Kind] = {"point": POINT, "x": COORDINATE, "y": COORDINATE}
+_PARTS: dict[str, Kind] = {
+    "point": POINT,
+    "label": Integer(0, 999),
+    "x": COORDINATE,
+    "y": COORDINATE,
+}
 _PARTS_OF_ACTION = {
     "pos": ("x", "y"),
     "neg": ("x", "y"),
+    "add": ("label", "x", "y"),
     "move": ("point", "x", "y"),
     "flip": ("point",),
     "drop": ("point",),
@@ -21,8 +27,9 @@ _PARTS_OF_ACTION = {
 
 @dataclass(frozen=True)
 class Edit:
-    """Add a positive or negative point (`pos`, `neg`), or `move`, `flip` or `drop` one.
+    """`add` a point of class number `label`, `move` or `drop` one, or `flip` it to the next class.
 
+    `neg` and `pos` add one of the first and of the second class.
     `point` is an id that survives other edits: the pool's points count from 0, and each added
     point takes the next number.
     """
@@ -31,6 +38,7 @@ class Edit:
     point: int = 0
     x: float = 0.0
     y: float = 0.0
+    label: int = 0
 
 
 class EditKind(Kind):
@@ -42,7 +50,7 @@ class EditKind(Kind):
         if parts is None or len(parts) != len(values):
             raise UserError(
                 f"{name} holds {quote(value)}, which is no edit. "
-                "Write pos_X_Y, neg_X_Y, move_POINT_X_Y, flip_POINT or drop_POINT."
+                "Write pos_X_Y, neg_X_Y, add_CLASS_X_Y, move_POINT_X_Y, flip_POINT or drop_POINT."
             )
         named = zip(parts, values, strict=True)
         return Edit(action, **{part: _PARTS[part].read(name, text) for part, text in named})

@@ -2,12 +2,14 @@
 
 import csv
 import io
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from explorer.settings.errors import UserError, quote, unknown_name
+from explorer.settings.mentions import named
 
 
 class Kind(ABC):
@@ -90,7 +92,7 @@ class Many(Kind):
     def read(self, name: str, value: Any) -> tuple[Any, ...]:
         if isinstance(value, str):
             try:
-                value = next(csv.reader([value], skipinitialspace=True))
+                value = self.split(value)
             except csv.Error:
                 raise UserError(f"{name} must be a short list with commas between.") from None
         given = list(value) if isinstance(value, Iterable) else [value]
@@ -100,10 +102,62 @@ class Many(Kind):
         items = [self.item.read(name, item) for item in given]
         return tuple(dict.fromkeys(items) if self.distinct else items)
 
+    def split(self, text: str) -> list[str]:
+        return next(csv.reader([text], skipinitialspace=True))
+
     def spell(self, value: tuple[Any, ...]) -> str:
-        text = io.StringIO()
-        csv.writer(text, lineterminator="").writerow(self.item.spell(item) for item in value)
-        return text.getvalue()
+        return _joined(self.item.spell(item) for item in value)
+
+
+def _joined(items: Iterable[object]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="").writerow(items)
+    return text.getvalue()
+
+
+@dataclass(frozen=True)
+class TextOrList(Text):
+    """Held as text, since only the table can tell whether "Yes, often" is one class or two."""
+
+    def read(self, name: str, value: Any) -> str:
+        return super().read(name, _joined(value) if isinstance(value, list | tuple) else value)
+
+
+@dataclass(frozen=True)
+class Names(Many):
+    """A comma within square brackets is part of a name."""
+
+    def split(self, text: str) -> list[str]:
+        depth, pieces = 0, []
+        for piece in re.split(r"([][,])", text):
+            depth += (piece == "[") - (piece == "]" and depth > 0)
+            pieces.append("\0" if piece == "," and depth else piece)
+        return [item.replace("\0", ",") for item in super().split("".join(pieces))]
+
+    def spell(self, value: tuple[Any, ...]) -> str:
+        plain = ",".join(value)
+        return plain if self.split(plain) == list(value) else _joined(value)
+
+
+@dataclass(frozen=True)
+class Renaming(Names):
+    """Pairs of an old name and a new one, spelled OLD=NEW."""
+
+    def read(self, name: str, value: Any) -> tuple[Any, ...]:
+        if isinstance(value, Mapping):
+            value = list(value.items())
+        if isinstance(value, list | tuple):
+            value = ["=".join(map(str, v)) if isinstance(v, list | tuple) else v for v in value]
+        pairs = {}
+        for item in super().read(name, value):
+            parts = re.fullmatch(r"([^=[]+(?:\[.*?\]+)?) *= *(.+)", item)
+            if parts is None:
+                raise UserError(f"{named(name)} takes OLD=NEW, not {quote(item)}.")
+            pairs[parts[1].strip()] = parts[2]
+        return tuple(pairs.items())
+
+    def spell(self, value: tuple[Any, ...]) -> str:
+        return super().spell(tuple(f"{old}={new}" for old, new in value))
 
 
 @dataclass(frozen=True)

@@ -7,16 +7,31 @@ import numpy as np
 from numpy.typing import NDArray
 
 import strategies
+from explorer.trial.measures import auc, confusion, of_confusions
 from explorer.trial.trial import Trial
+
+# AUC needs a sort of the test rows in every round.
+CHEAP_MEASURES = ("accuracy", "balanced", "f1")
 
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """The pool positions queried, and test accuracy before the first query and after each."""
+    """The pool positions queried, and each measure before the first round and after each.
+
+    `counts` are the queries made by then.
+    """
 
     queried: NDArray[np.int64]
-    accuracy: NDArray[np.float64]
-    balanced_accuracy: NDArray[np.float64]
+    counts: NDArray[np.int64]
+    curves: dict[str, NDArray[np.float64]]
+
+    @property
+    def accuracy(self) -> NDArray[np.float64]:
+        return self.curves["accuracy"]
+
+    @property
+    def balanced_accuracy(self) -> NDArray[np.float64]:
+        return self.curves["balanced"]
 
     @property
     def alc(self) -> float:
@@ -52,27 +67,35 @@ def state_after(trial: Trial, queried: Sequence[int], strategy: str = "") -> str
     )
 
 
-def run_strategy(trial: Trial, strategy: str | strategies.Strategy) -> Trace:
-    return trace_of(trial, steps(trial, strategy))
+def reference(trial: Trial) -> strategies.State:
+    """The state in which the whole pool has its labels, which is free of sampling bias."""
+    return state_after(trial, np.delete(np.arange(len(trial.y)), trial.start).tolist())
 
 
-def follow(trial: Trial, queried: Sequence[int]) -> Trace:
+def run_strategy(
+    trial: Trial, strategy: str | strategies.Strategy, measures: Sequence[str] = CHEAP_MEASURES
+) -> Trace:
+    return trace_of(trial, steps(trial, strategy), measures)
+
+
+def follow(trial: Trial, queried: Sequence[int], measures: Sequence[str] = CHEAP_MEASURES) -> Trace:
     """The learning curve of queries that someone else chose."""
-    return trace_of(trial, (state_after(trial, queried[:n]) for n in range(len(queried) + 1)))
+    states = (state_after(trial, queried[:n]) for n in range(len(queried) + 1))
+    return trace_of(trial, states, measures)
 
 
-def trace_of(trial: Trial, states: Iterable[strategies.State]) -> Trace:
-    positive = trial.y_test > 0
-    hits = []
+def trace_of(
+    trial: Trial, states: Iterable[strategies.State], measures: Sequence[str] = CHEAP_MEASURES
+) -> Trace:
+    truth = np.searchsorted(trial.labels, trial.y_test)
+    counts, tables, areas = [], [], []
     for state in states:
-        said_positive = state.margin(trial.X_test) > 0
-        true_positives = np.count_nonzero(said_positive & positive)
-        hits.append((true_positives, np.count_nonzero(said_positive) - true_positives))
-    true_positives, false_positives = np.array(hits).T
-    positives, negatives = positive.sum(), (~positive).sum()
-    true_negatives = negatives - false_positives
-    return Trace(
-        queried=state.labeled_rows[len(trial.start) :],
-        accuracy=(true_positives + true_negatives) / len(positive),
-        balanced_accuracy=(true_positives / positives + true_negatives / negatives) / 2,
-    )
+        support = np.outer([-1, 1], state.margin(trial.X_test))
+        counts.append(len(state.labeled_rows) - len(trial.start))
+        tables.append(confusion(truth, support[1] > 0, 2))
+        areas.append(auc(truth, support) if "auc" in measures else np.nan)
+    curves = {
+        measure: np.array(areas) if measure == "auc" else of_confusions(measure, np.array(tables))
+        for measure in measures
+    }
+    return Trace(state.labeled_rows[len(trial.start) :], np.array(counts), curves)

@@ -1,18 +1,21 @@
-"""Split, clean, map to features and choose the starting pair."""
+"""Split, clean, map to features and choose the starting rows."""
 
 import hashlib
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 import synthetic
 from explorer.data import Generated, Source, Table
-from explorer.settings import RunSettings, UserError
+from explorer.settings import RunSettings, UserError, named
 from explorer.trial.editing import apply_edits
 from explorer.trial.features import Matrix, Transform, fit_cleaning, fit_feature_map
 from explorer.trial.projection import project
+from explorer.trial.split import split
 
 SYNTHETIC_TEST_SIZE = 2000
 
@@ -21,11 +24,12 @@ Indices = NDArray[np.int64]
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """One pool with its starting pair, and the test rows that judge a model.
+    """One pool with its starting rows, and the test rows that judge a model.
 
     `X`, `y`, `ids` and `points` have one entry for each pool row; `start` and every list of
     queries hold positions in them. `ids` are the names that edits, `start` and `picks` use in the
     settings, and `rows` are the unedited pool's row numbers in the source, by id.
+    Two classes are labelled −1 and +1, and more from 0.
     `to_features` takes points of the plane to features. It is None where the plane is a mere
     projection, so that there is no score map.
     """
@@ -37,11 +41,29 @@ class Trial:
     y: Indices
     X_test: Matrix
     y_test: Indices
-    start: tuple[int, int]
+    start: tuple[int, ...]
     ids: Indices
     rows: Indices
     to_features: Transform | None
     plane: NDArray[np.float64] | None
+
+    @cached_property
+    def labels(self) -> tuple[int, ...]:
+        """The values in `y`, in the order of the classes."""
+        count = len(self.class_names)
+        return (-1, 1) if count == 2 else tuple(range(count))
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        if isinstance(self.source, Table):
+            return self.source.classes
+        count = self.settings.classes
+        return ("negative", "positive") if count == 2 else tuple("ABCDEFGH"[:count])
+
+    @cached_property
+    def class_of(self) -> Indices:
+        """Each pool row's class, by its number from 0."""
+        return np.searchsorted(self.labels, self.y)
 
     @property
     def points(self) -> NDArray[np.float64]:
@@ -62,8 +84,8 @@ class Trial:
 
     @property
     def majority_rate(self) -> float:
-        """Test accuracy of always guessing the test rows' commoner class."""
-        return float(max(np.mean(self.y_test > 0), np.mean(self.y_test < 0)))
+        """Test accuracy of always guessing the test rows' commonest class."""
+        return float(np.bincount(self.y_test + 1).max() / len(self.y_test))
 
     def seed_for(self, purpose: str) -> int:
         return _seed(self.source, self.settings, self.number, purpose)
@@ -73,7 +95,7 @@ class Trial:
 
     def _table_rows(self) -> Indices:
         assert isinstance(self.source, Table)
-        return _split(self.source, self.seed_for("pool"))[0]
+        return split(self.source, self.seed_for("pool"), self.settings.test_share)[0]
 
 
 def make_trial(source: Source, settings: RunSettings, number: int = 0) -> Trial:
@@ -87,7 +109,7 @@ def make_trial(source: Source, settings: RunSettings, number: int = 0) -> Trial:
         raw_test, y_test = _draw(source, settings, SYNTHETIC_TEST_SIZE, seed("test"))
         rows = np.arange(len(y))
     else:
-        pool, test = _split(source, seed("pool"))
+        pool, test = split(source, seed("pool"), settings.test_share)
         columns = project(source).points if settings.learn_on == "axes" else source.X
         raw, y, raw_test, y_test = columns[pool], source.y[pool], columns[test], source.y[test]
         rows = pool if source.rows is None else source.rows[pool]
@@ -96,19 +118,19 @@ def make_trial(source: Source, settings: RunSettings, number: int = 0) -> Trial:
     if in_plane and not isinstance(raw, np.ndarray):
         raw, raw_test = raw.toarray(), raw_test.toarray()
     own = isinstance(source, Table) and source.own
-    standardise = own and settings.scaling == "standard"
-    clean = fit_cleaning(raw, standardise=standardise) if own else lambda X: X
+    standardise = settings.scaling == "always" or (own and settings.scaling == "standard")
+    clean = fit_cleaning(raw, standardise=standardise) if own or standardise else lambda X: X
     expand = fit_feature_map(settings.features, clean(raw), seed("features"))
     if in_plane and own:
         raw = fit_cleaning(raw, standardise=False)(raw)
 
-    # The order in which ids stand for the starting pair, drawn first so that edits keep it.
-    precedence = np.random.default_rng(seed("start")).permutation(len(y))
-    ids = np.arange(len(y))
+    # The start is drawn before any edit, so that an edit changes only what it names.
+    precedence = np.argsort(np.random.default_rng(seed("start")).permutation(len(y)))
+    ids, start = np.arange(len(y)), _starting_ids(y, precedence, settings)
     if settings.edits:
         if not in_plane:
             raise UserError("Points can be edited only in two dimensions. Learn on the two axes.")
-        raw, y, ids = apply_edits(raw, y, settings.edits)
+        raw, y, ids, start = apply_edits(raw, y, settings.edits, start, precedence.tolist())
 
     return Trial(
         source=source,
@@ -118,12 +140,17 @@ def make_trial(source: Source, settings: RunSettings, number: int = 0) -> Trial:
         y=y,
         X_test=expand(clean(raw_test)),
         y_test=y_test,
-        start=_starting_pair(y, ids, precedence, settings.start),
+        start=tuple(_positions(ids, start)),
         ids=ids,
         rows=rows,
         to_features=(lambda points: expand(clean(points))) if in_plane else None,
         plane=raw if in_plane else None,
     )
+
+
+def default_measure(sources: Iterable[Source]) -> str:
+    """A user's table may have a rare class, which plain accuracy would overlook."""
+    return "balanced" if any(isinstance(one, Table) and one.own for one in sources) else "accuracy"
 
 
 def _seed(source: Source, settings: RunSettings, number: int, purpose: str) -> int:
@@ -134,22 +161,11 @@ def _seed(source: Source, settings: RunSettings, number: int, purpose: str) -> i
 
 
 def _draw(source: Generated, run: RunSettings, size: int, seed: int) -> tuple[Matrix, Indices]:
-    return synthetic.sample(
-        source.name, size, seed=seed, spread=run.spread, balance=run.balance, noise=run.noise
-    )
-
-
-def _split(table: Table, seed: int) -> tuple[Indices, Indices]:
-    """Pool rows and test rows, in random order. An odd row goes to the pool."""
-    if min(np.sum(table.y > 0), np.sum(table.y < 0)) < 2:
-        raise UserError(f"{table.name} needs at least two rows of each class to be split.")
-    rng = np.random.default_rng(seed)
-    while True:
-        order = rng.permutation(len(table.y))
-        dealt = np.argsort(table.y[order], kind="stable") if table.own else np.arange(len(order))
-        pool, test = order[np.sort(dealt[::2])], order[np.sort(dealt[1::2])]
-        if np.ptp(table.y[pool]) and np.ptp(table.y[test]):
-            return pool, test
+    shape = {name: getattr(run, name) for name in ("spread", "balance", "noise", "classes")}
+    try:
+        return synthetic.sample(source.name, size, seed=seed, **shape)
+    except ValueError as error:
+        raise UserError(str(error)) from None
 
 
 def _positions(ids: Indices, wanted: Sequence[int]) -> list[int]:
@@ -159,13 +175,18 @@ def _positions(ids: Indices, wanted: Sequence[int]) -> list[int]:
     return np.searchsorted(ids, wanted).tolist()
 
 
-def _starting_pair(
-    y: Indices, ids: Indices, precedence: Indices, chosen: tuple[int, int] | None
-) -> tuple[int, int]:
-    if chosen is None:
-        order = np.argsort(np.append(precedence, np.arange(len(precedence), ids[-1] + 1))[ids])
-        return int(order[y[order] < 0][0]), int(order[y[order] > 0][0])
-    first, second = _positions(ids, chosen)
-    if first == second:
-        raise UserError(f"start names point {chosen[0]} twice. Choose two points.")
-    return first, second
+def _starting_ids(y: Indices, precedence: Indices, settings: RunSettings) -> list[int]:
+    """Those chosen, or else the first of each class in `precedence` and then the next ones."""
+    if settings.start is not None:
+        if twice := [point for point, count in Counter(settings.start).items() if count > 1]:
+            raise UserError(f"{named('start')} names point {twice[0]} twice. Choose two points.")
+        return list(settings.start)
+    firsts = np.unique(y[precedence], return_index=True)[1]
+    count = settings.initial or len(firsts)
+    if not len(firsts) <= count < len(y):
+        raise UserError(
+            f"A run starts with a row of each of the {len(firsts)} classes, and needs a row left "
+            f"to ask about. With this pool of {len(y):,}, {named('initial', count)} cannot do that."
+        )
+    rest = np.delete(precedence, firsts)[: count - len(firsts)]
+    return [*precedence[firsts].tolist(), *rest.tolist()]

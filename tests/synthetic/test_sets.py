@@ -7,9 +7,9 @@ import synthetic
 every_set = pytest.mark.parametrize("name", synthetic.names())
 
 
-def test_the_eight_sets():
-    wanted = "gaussians clusters tilted-u imbalanced outliers moons circles xor"
-    assert synthetic.names()[:8] == wanted.split()
+def test_the_sets_by_name():
+    wanted = "gaussians clusters tilted-u imbalanced outliers moons circles xor spiral"
+    assert synthetic.names() == wanted.split()
 
 
 @every_set

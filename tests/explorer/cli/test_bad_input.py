@@ -29,7 +29,8 @@ FLAGS = [
     if option.opts[-1].startswith("--") and not option.is_flag
 ]
 # An empty list is a value of these, and a network address is tried in the tests of its command.
-MAY_BE_EMPTY = ("--edits", "--picks", "--hide")
+MAY_BE_EMPTY = ("--edits", "--picks", "--hide", "--rename", "--missing")
+MAY_BE_EMPTY += ("--drop", "--numeric", "--categorical", "--text")
 ADDRESSES = ("--scheduler", "--address")
 CASES = [
     (name, flag, value)

@@ -7,14 +7,19 @@ from explorer.data.named import Entry, catalogue, is_named, load_named, suites
 from explorer.data.own import read_table, read_upload
 from explorer.data.own.limits import MOST_UPLOAD_BYTES
 from explorer.data.recipes import published_alc
+from explorer.data.roles import ROLES, ColumnRole, Roles, TableError, with_role
 
 __all__ = [
     "MOST_UPLOAD_BYTES",
     "NO_OWN_FILE",
+    "ROLES",
+    "ColumnRole",
     "Entry",
     "Generated",
+    "Roles",
     "Source",
     "Table",
+    "TableError",
     "catalogue",
     "data_folder",
     "expand",
@@ -26,4 +31,5 @@ __all__ = [
     "read_table",
     "read_upload",
     "suites",
+    "with_role",
 ]

@@ -2,26 +2,37 @@
 
 import os
 from collections.abc import Iterable
-from pathlib import Path
+from dataclasses import replace
+from typing import Any
 
-from explorer.data.dataset import Source
+from explorer.data.dataset import Source, Table
 from explorer.data.downloads import downloads
 from explorer.data.named import is_named, load_named, proper_name, suites, unknown_set
-from explorer.data.own import read_table
+from explorer.data.own import AUTOMATIC, read
 from explorer.data.recipes import recipes
-from explorer.settings import UserError
+from explorer.settings import Reading, UserError, named
 from explorer.settings.errors import quote
 
-NO_OWN_FILE = "--label and --positive apply to your own file. Name one, or drop them."
+NO_OWN_FILE = (
+    f"{named('label')}, {named('positive')} and the like apply to your own file. "
+    "Name one, or drop them."
+)
 
 
 def load(
-    name_or_path: str | Path, *, label: str | None = None, positive: str | None = None
+    data: Any, reading: Reading = AUTOMATIC, name: str | None = None, **settings: Any
 ) -> Source:
-    """A named set, or a user's file. A name wins over a file of that name: write `./wine`."""
-    if is_named(name_or_path):
-        return load_named(str(name_or_path))
-    return read_table(_existing(str(name_or_path)), label=label, positive=positive)
+    """A named set, or a user's table: a path, a DataFrame or `(X, y)`, under `name` if given.
+
+    A set's name wins over a file of that name: write `./wine`.
+    """
+    if is_named(data):
+        return load_named(data)
+    if isinstance(data, Source):
+        return replace(data, name=name) if name and isinstance(data, Table) and data.own else data
+    if isinstance(data, str | os.PathLike):
+        data = _existing(os.fspath(data))
+    return read(data, replace(reading, **settings), name)[0]
 
 
 def expand(names_suites_or_files: Iterable[str]) -> list[str]:

@@ -1,11 +1,13 @@
 """From raw columns to final features. Every statistic comes from the pool half alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from explorer.data.dataset import Span
+from explorer.data.roles import NUMBER, TEXT
 from explorer.settings import UserError
 
 Matrix = Any  # a dense array or a CSR array
@@ -22,32 +24,45 @@ def _variances(X: Matrix) -> Matrix:
     return np.maximum(X.power(2).mean(axis=0) - X.mean(axis=0) ** 2, 0)
 
 
-def _deviations(X: Matrix) -> Matrix:
-    """Standard deviations, with 1 for a constant column, whose own is rounding error."""
-    ranges = X.max(axis=0) - X.min(axis=0)
-    varies = (ranges.toarray().ravel() if sparse.issparse(ranges) else ranges) > 0
-    deviations = np.sqrt(_variances(X))
-    return np.where(varies & (deviations > 0), deviations, 1.0)
+def fit_cleaning(pool: Matrix, *, standardise: bool, spans: Sequence[Span] = ()) -> Transform:
+    """Fill empty cells with the pool's mean, then standardise.
 
+    Sparse data is not centred. With `spans`, each of its parts is treated as its role asks.
+    """
+    # Slow to import, and synthetic sets never need them.
+    from sklearn.impute import SimpleImputer
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
 
-def fit_cleaning(pool: Matrix, *, standardise: bool) -> Transform:
-    """Fill empty cells with the pool's mean, then standardise. Sparse data is not centred."""
-    if sparse.issparse(pool):
-        if not standardise:
-            return lambda X: X
-        shrink = sparse.diags_array(1 / _deviations(pool))
-        return lambda X: sparse.csr_array(X @ shrink)
-
-    counts = np.count_nonzero(~np.isnan(pool), axis=0)
-    mean = np.nansum(pool, axis=0) / np.maximum(counts, 1)
-
-    def fill(X: Matrix) -> Matrix:
-        return np.where(np.isnan(X), mean, X)
-
+    if not sparse.issparse(pool):
+        scaler = StandardScaler(copy=False) if standardise else None
+        return make_pipeline(SimpleImputer(keep_empty_features=True), scaler).fit(pool).transform
+    if spans:
+        return _fit_by_role(pool, standardise, spans)
     if not standardise:
-        return fill
-    deviation = _deviations(fill(pool))
-    return lambda X: (fill(X) - mean) / deviation
+        return lambda X: X
+    scale = StandardScaler(with_mean=False).fit(pool).transform
+    return lambda X: sparse.csr_array(scale(X))
+
+
+def _fit_by_role(pool: Matrix, standardise: bool, spans: Sequence[Span]) -> Transform:
+    """Indicators stay 0 and 1: scaled, a rare one would outweigh all else in its rows."""
+    from sklearn.compose import ColumnTransformer
+    from sklearn.feature_extraction.text import TfidfTransformer
+    from sklearn.preprocessing import FunctionTransformer
+
+    parts, in_pool = [], np.bincount(pool.indices, minlength=pool.shape[1]) > 0
+    if numbers := [span.start for span in spans if span.role == NUMBER]:
+        clean = fit_cleaning(pool[:, numbers].toarray(), standardise=standardise)
+        parts.append(("numbers", FunctionTransformer(lambda X: clean(X.toarray())), numbers))
+    for role, start, stop in spans:
+        if role != NUMBER:
+            # The pool half sets the words and the categories.
+            known = start + np.flatnonzero(in_pool[start:stop])
+            step = TfidfTransformer() if role == TEXT else "passthrough"
+            parts.append((str(start), step, known.tolist() or [start]))
+    transform = ColumnTransformer(parts, sparse_threshold=1.0).fit(pool).transform
+    return lambda X: sparse.csr_array(transform(X))
 
 
 def fit_feature_map(name: str, pool: Matrix, seed: int) -> Transform:

@@ -36,12 +36,12 @@ def _project(table: Table) -> Projection:
 
     X, width = table.X, table.X.shape[1]
     if width <= 2:
-        filled = fit_cleaning(X, standardise=False)(X)
+        filled = fit_cleaning(X, standardise=False, spans=table.spans)(X)
         dense = filled if isinstance(filled, np.ndarray) else filled.toarray()
         names = (*(table.columns or ("x₁", "x₂")[:width]), "")
         return Projection(np.pad(dense, [(0, 0), (0, 2 - width)]), (names[0], names[1]))
     if table.own:
-        X = fit_cleaning(X, standardise=True)(X)
+        X = fit_cleaning(X, standardise=True, spans=table.spans)(X)
     pca = PCA(2, svd_solver="arpack", random_state=0)
     points = pca.fit_transform(X)
     first, second = pca.explained_variance_ratio_

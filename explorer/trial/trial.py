@@ -119,7 +119,9 @@ def make_trial(source: Source, settings: RunSettings, number: int = 0) -> Trial:
         raw, raw_test = raw.toarray(), raw_test.toarray()
     own = isinstance(source, Table) and source.own
     standardise = settings.scaling == "always" or (own and settings.scaling == "standard")
-    clean = fit_cleaning(raw, standardise=standardise) if own or standardise else lambda X: X
+    spans = source.spans if isinstance(source, Table) else ()
+    needed = own or standardise
+    clean = fit_cleaning(raw, standardise=standardise, spans=spans) if needed else lambda X: X
     expand = fit_feature_map(settings.features, clean(raw), seed("features"))
     if in_plane and own:
         raw = fit_cleaning(raw, standardise=False)(raw)

@@ -1,123 +1,164 @@
-"""The formats that hold typed numbers: Parquet, npz and LIBSVM text."""
+"""Tables whose columns have types: in memory, Parquet, ARFF, npz, MATLAB and LIBSVM text."""
 
 import re
 from bisect import bisect_left
 from contextlib import suppress
-from io import BytesIO
+from dataclasses import replace
+from io import BytesIO, StringIO
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.parquet
-from numpy.typing import NDArray
+import pandas as pd
 from scipy import sparse
 
 from explorer.data.own.labels import USUAL_NAMES
-from explorer.data.own.limits import (
-    MOST_CELLS,
-    MOST_SPARSE_COLUMNS,
-    check_bytes,
-    check_cells,
-    check_shape,
-)
+from explorer.data.own.limits import MOST_CELLS, check_bytes, check_cells
 from explorer.data.own.numerals import LARGEST
-from explorer.data.own.sheet import Column, Sheet
+from explorer.data.own.sheet import Column, Sheet, cells_of
 from explorer.data.own.wording import folded, quoted
-from explorer.settings import UserError, unknown_name
+from explorer.settings import UserError, named, unknown_name
 from explorer.settings.errors import quote
 
 NARROW = 100
 DENSE_SHARE = 0.25
+NESTED = "holds lists, records or raw bytes. Give each value a column."
 
 
-def _column(header: str | None, position: int, cells: pa.Array) -> Column:
-    kind = cells.type
-    if pa.types.is_dictionary(kind):
-        if pa.types.is_string(kind.value_type) or pa.types.is_binary(kind.value_type):
-            lengths = pc.binary_length(cells.dictionary).take(cells.indices)
-            check_bytes(pc.sum(lengths, min_count=0).as_py())
-        return _column(header, position, cells.dictionary_decode())
-    if pa.types.is_integer(kind) or pa.types.is_floating(kind):
-        return Column(header, position, cells.cast(pa.float64(), safe=False))
+def from_memory(data: Any) -> Sheet:
+    """Rows are numbered by position, from 0."""
+    if isinstance(data, pd.DataFrame):
+        return _from_frame(data, first_row=0)
+    if isinstance(data, tuple) and len(data) == 2:
+        return _from_pair(*data, first_row=0)
+    raise UserError(f"Give a name, a path, a DataFrame or (X, y), not a {type(data).__name__}.")
+
+
+def _from_frame(frame: pd.DataFrame, first_row: int = 1) -> Sheet:
+    check_cells(*frame.shape)
+    columns, headed = [], not isinstance(frame.columns, pd.RangeIndex)
+    for position, (name, series) in enumerate(frame.items()):
+        cells = cells_of(series)
+        kinds = set(map(type, cells)) if series.dtype == object else set()
+        fault = NESTED if kinds & {list, dict, set, bytes, np.ndarray} else ""
+        cells = np.full(len(cells), np.nan) if fault else cells
+        nominal = series.dtype == "category"
+        columns.append(Column(str(name) if headed else None, position, cells, nominal, fault))
+    if frame.empty:
+        raise UserError("It has no rows of data.")
+    rows = np.arange(len(frame)) + first_row
+    return Sheet(columns, rows, lambda row: next(frame.iloc[[row]].itertuples(index=False)))
+
+
+def _from_pair(X: Any, y: Any, name: str = "label", first_row: int = 1) -> Sheet:
+    name = str(getattr(y, "name", None) or name)
     try:
-        return Column(header, position, cells.cast(pa.string()))
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-        raise UserError(
-            f"Column {quote(header)} holds lists, records or raw bytes. "
-            "Remove it, or give each value a column."
-        ) from None
+        X = sparse.csr_array(X, dtype=float) if sparse.issparse(X) else pd.DataFrame(X)
+        (y,) = np.asarray(pd.DataFrame(y)).T
+        labels = pd.DataFrame({name: y}, index=range(X.shape[0]))
+    except ValueError:
+        raise UserError("Give a matrix with a row for each label, and one label a row.") from None
+    if sparse.issparse(X):
+        check_cells(*X.shape, sparse=True)
+        if not np.all(np.abs(X.data) <= LARGEST):
+            raise UserError("Its sparse matrix holds NaN or numbers that are too large to use.")
+        cells = X.shape[0] * X.shape[1]
+        if cells > MOST_CELLS or (X.shape[1] > NARROW and X.nnz < DENSE_SHARE * cells):
+            return replace(_from_frame(labels, first_row), label=0, matrix=X)
+        X = pd.DataFrame(X.toarray())  # dense data must give what it gives as CSV
+    left, right = _from_frame(X, first_row), _from_frame(labels)
+    columns = [*left.columns, replace(right.columns[0], position=X.shape[1])]
+    return Sheet(columns, left.rows, lambda i: (*left.written(i), y[i]), label=X.shape[1])
 
 
 def read_parquet(content: bytes) -> Sheet:
-    about = pyarrow.parquet.read_metadata(pa.BufferReader(content))
-    check_cells(about.num_rows, about.num_columns)
-    groups = [about.row_group(index) for index in range(about.num_row_groups)]
-    check_bytes(sum(group.total_byte_size for group in groups))
-    paths = [about.schema.column(index).path for index in range(about.num_columns)]
-    table = pyarrow.parquet.ParquetFile(pa.BufferReader(content), read_dictionary=paths).read()
+    try:
+        import pyarrow as pa
+        from pyarrow import compute, parquet
+    except ImportError:
+        raise UserError("Parquet needs pyarrow. Install it with: pip install pyarrow") from None
 
-    columns, size = [], 0
-    for position, (name, cells) in enumerate(zip(table.column_names, table.columns, strict=True)):
-        if not name.startswith("__index_level_"):  # a pandas index
-            columns.append(_column(name, position, cells.combine_chunks()))
-            check_bytes(size := size + columns[-1].cells.nbytes)
-    return Sheet(columns, np.arange(table.num_rows) + 1)
+    about = parquet.read_metadata(pa.BufferReader(content))
+    check_cells(about.num_rows, about.num_columns)
+    check_bytes(
+        size := sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
+    )
+    paths = [about.schema.column(index).path for index in range(about.num_columns)]
+    table = parquet.ParquetFile(pa.BufferReader(content), read_dictionary=paths).read()
+    for index, name in enumerate(table.column_names):
+        cells = table.column(index).combine_chunks()
+        if pa.types.is_dictionary(cells.type):  # a long text, repeated, unpacks to much more
+            lengths = compute.binary_length(cells.dictionary).take(cells.indices)
+            check_bytes(size := size + compute.sum(lengths, min_count=0).as_py())
+            cells = cells.dictionary_decode()
+        if not (pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type)):
+            with suppress(pa.ArrowException):
+                cells = cells.cast(pa.string())
+        table = table.set_column(index, name, cells)
+    frame = table.to_pandas(ignore_metadata=True)
+    return _from_frame(frame.loc[:, ~frame.columns.str.startswith("__index_level_")])
+
+
+def read_arff(text: bytes) -> Sheet:
+    from scipy.io import arff
+
+    check_cells(text.count(b"\n") // 2, 0)
+    try:
+        records, about = arff.loadarff(StringIO(text.decode()))
+    except Exception as error:  # its errors have no common base
+        raise UserError(f"It is ARFF that SciPy cannot read ({error}). Save it as CSV.") from None
+    frame = pd.DataFrame(records)
+    for name, kind in zip(about.names(), about.types(), strict=True):
+        if kind == "nominal":
+            frame[name] = frame[name].str.decode("ascii").astype("category")
+    return _from_frame(frame)
+
+
+def read_mat(content: bytes, label: str | None) -> Sheet:
+    from scipy.io import loadmat, whosmat
+
+    for _, shape, kind in whosmat(BytesIO(content)):
+        check_bytes(0 if kind == "sparse" else int(np.prod(shape)))
+    found = loadmat(BytesIO(content), squeeze_me=True, spmatrix=False)
+    return _from_arrays({name: one for name, one in found.items() if hasattr(one, "shape")}, label)
 
 
 def read_npz(content: bytes, label: str | None) -> Sheet:
-    """A matrix of features, and a vector of labels or else a column of the matrix."""
-    arrays: dict[str, NDArray[Any]] = {}
+    arrays = {}
     with np.load(BytesIO(content), allow_pickle=False) as archive:
-        names = archive.files
-        for name in names:
+        for name in archive.files:
             with suppress(ValueError):  # an array of objects; it may well not be needed
-                arrays[name] = np.asarray(archive[name])
-    pickled = [name for name in names if name not in arrays]
-
-    matrices = [name for name, array in arrays.items() if array.ndim == 2]
-    named = [name for name in matrices if folded(name) in ("x", "data")]
-    matrices = named or [name for name in matrices if arrays[name].shape[1] > 1]
-    if len(matrices) != 1:
-        raise _npz_fault(names, pickled)
-    X = arrays.pop(matrices[0])
-    check_cells(*X.shape)
-    fitting = [name for name in arrays if arrays[name].shape in ((len(X),), (len(X), 1))]
-    wanted = USUAL_NAMES if label is None else (folded(label),)
-    vectors = [name for name in names if folded(name) in wanted and name != matrices[0]]
-    if label is not None and fitting and not vectors:
-        raise unknown_name("array", label, fitting, f"Give --label one of {quoted(fitting)}.")
-    vectors = vectors or fitting
-    if len(vectors) > 1:
-        raise UserError(f"Choose the labels with --label: {quoted(vectors)}.")
-    if pickled and (not vectors or vectors[0] in pickled):
-        raise _npz_fault(names, pickled)
-
-    columns = [_column(None, position, _arrow(cells)) for position, cells in enumerate(X.T)]
-    for name in vectors:
-        if name not in fitting:
-            raise UserError(
-                f"{quote(name)} has the shape {arrays[name].shape}, but {quote(matrices[0])} has "
-                f"{len(X):,} rows. Give one label for each row."
-            )
-        columns.append(_column(name, len(columns), _arrow(arrays[name].ravel())))
-    return Sheet(columns, np.arange(len(X)) + 1, label=X.shape[1] if vectors else None)
-
-
-def _npz_fault(names: list[str], pickled: list[str]) -> UserError:
-    if pickled:
-        return UserError(
+                arrays[name] = archive[name]
+        pickled = [name for name in archive.files if name not in arrays]
+    if pickled and (len(arrays) < 2 or {*map(folded, pickled)} & {*USUAL_NAMES, label}):
+        raise UserError(
             f"{quoted(pickled)} holds Python objects, which are never unpickled. "
             "Save it with .astype(float) or .astype(str)."
         )
-    return UserError(
-        f"It holds {quoted(names)}, not one dense 2D matrix and its labels. "
-        "Save them with numpy.savez(file, X=X, y=y), or a sparse matrix as LIBSVM text."
+    arrays = {k: one.astype(str) if one.dtype.kind == "S" else one for k, one in arrays.items()}
+    return _from_arrays(arrays, label)
+
+
+def _from_arrays(arrays: dict[str, Any], label: str | None) -> Sheet:
+    """A matrix of features, and a vector of labels or else a column of the matrix."""
+    matrices = [name for name, array in arrays.items() if array.ndim == 2]
+    usual = [name for name in matrices if folded(name) in ("x", "data", "fea")]
+    matrices = usual or [name for name in matrices if arrays[name].shape[1] > 1]
+    if len(matrices) != 1:
+        raise UserError(
+            f"It holds {quoted([*arrays])}, not one 2D matrix and its labels. Name them X and y."
+        )
+    X = arrays.pop(matrices[0])
+    fitting = [name for name in arrays if arrays[name].shape in (X.shape[:1], (X.shape[0], 1))]
+    vectors = [
+        name for name in arrays if folded(name) in ([folded(label)] if label else USUAL_NAMES)
+    ]
+    if label and fitting and not vectors:
+        raise unknown_name("array", label, fitting)
+    if len(vectors := vectors or fitting) > 1:
+        raise UserError(f"Choose the labels with {named('label')}: {quoted(vectors)}.")
+    return (
+        _from_pair(X, arrays[vectors[0]], vectors[0]) if vectors else _from_frame(pd.DataFrame(X))
     )
-
-
-def _arrow(cells: NDArray[Any]) -> pa.Array:
-    return pa.array(cells.astype(np.float64) if cells.dtype.kind in "iuf" else cells.astype(str))
 
 
 def is_libsvm(text: bytes) -> bool:
@@ -134,44 +175,27 @@ def _statements(text: bytes) -> list[tuple[int, bytes]]:
 
 
 def read_libsvm(text: bytes) -> Sheet:
-    check_shape(text.count(b"\n") + 1, 0)
+    check_cells(text.count(b"\n") // 2, 0)  # a quick refusal; the exact one follows the parse
     statements = _statements(text)
-    parsed = _parse_libsvm(statements)
-    if parsed is None:
-        raise _libsvm_fault(statements)
-    X, codes = parsed
-    check_shape(len(codes), X.shape[1], MOST_SPARSE_COLUMNS)
-    rows, cells = np.array([number for number, _ in statements]), X.shape[0] * X.shape[1]
+    if parsed := _parse_libsvm(statements):
+        return replace(_from_pair(*parsed), rows=np.array([number for number, _ in statements]))
 
-    # Dense data in this format must give what the same data gives as CSV.
-    if cells <= MOST_CELLS and (X.shape[1] <= NARROW or X.nnz >= DENSE_SHARE * cells):
-        columns = [_column(None, index, _arrow(x)) for index, x in enumerate(X.toarray().T)]
-        columns.append(_column("label", len(columns), _arrow(codes)))
-        return Sheet(columns, rows, label=X.shape[1])
-    return Sheet([_column("label", 0, _arrow(codes))], rows, label=0, matrix=X)
+    # scikit-learn does not say where a file is wrong, so halve it until one token is left.
+    while len(statements) > 1:
+        first, second = statements[: len(statements) // 2], statements[len(statements) // 2 :]
+        statements = second if _parse_libsvm(first) else first
+    form = "a numeric label, then column:number pairs in rising order of column"
+    number, tokens = statements[0][0], statements[0][1].split()
+    ends = range(1, len(tokens))
+    end = bisect_left(ends, True, key=lambda end: not _parse_libsvm([(0, b" ".join(tokens[:end]))]))
+    raise UserError(f"Row {number:,} has {quote(tokens[end].decode())}. A LIBSVM row is {form}.")
 
 
-def _parse_libsvm(statements: list[tuple[int, bytes]]) -> tuple[sparse.csr_array, Any] | None:
+def _parse_libsvm(statements: list[tuple[int, bytes]]) -> tuple[Any, Any] | None:
     from sklearn.datasets import load_svmlight_file
 
     try:
         X, codes = load_svmlight_file(BytesIO(b"\n".join(line for _, line in statements)))
     except (ValueError, OverflowError):
         return None
-    return (sparse.csr_array(X), codes) if np.all(np.abs(X.data) <= LARGEST) else None
-
-
-def _libsvm_fault(statements: list[tuple[int, bytes]]) -> UserError:
-    """scikit-learn does not say where a file is wrong, so halve it until one token is left."""
-    while len(statements) > 1:
-        first, second = statements[: len(statements) // 2], statements[len(statements) // 2 :]
-        statements = second if _parse_libsvm(first) else first
-    number, line = statements[0]
-    tokens = line.split()
-    end = bisect_left(
-        range(len(tokens)), True, key=lambda n: not _parse_libsvm([(0, b" ".join(tokens[: n + 1]))])
-    )
-    return UserError(
-        f"Row {number:,} has {quote(tokens[end].decode())}. A LIBSVM row is a numeric label, "
-        "then column:number pairs in rising order of column."
-    )
+    return (X, codes) if np.all(np.abs(X.data) <= LARGEST) else None

@@ -1,95 +1,130 @@
-"""From a file's cells to a Table that does not depend on how the file was saved or sorted."""
+"""From a table's cells to its label, its features and the account of both."""
 
-from itertools import pairwise
+from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-from numpy.typing import NDArray
-from scipy import sparse
 
-from explorer.data.dataset import Table
-from explorer.data.own.features import dense_features, sparse_features
-from explorer.data.own.labels import find_label, read_labels
-from explorer.data.own.sheet import Column, Sheet
-from explorer.settings import UserError
+from explorer.data.dataset import Table, labels_of
+from explorer.data.own.columns import as_text, read_features
+from explorer.data.own.labels import Labels, find_label, read_labels
+from explorer.data.own.leaks import are_copies, predicts_alone, recodes
+from explorer.data.own.matrix import canonical_order, encode
+from explorer.data.own.sheet import Column, Feature, Sheet
+from explorer.data.own.wording import quoted
+from explorer.data.roles import (
+    LABEL,
+    LEFT_OUT,
+    SETTING_OF_ROLE,
+    TEXT,
+    ColumnRole,
+    Roles,
+    TableError,
+)
+from explorer.settings import Reading, UserError, named
+from explorer.settings.errors import quote
 from explorer.wording import counted
 
+EXAMPLES = 4
 
-def assemble(name: str, sheet: Sheet, label: str | None, positive: str | None) -> Table:
-    if not len(sheet.rows):
-        raise UserError("It has a header but no rows of data.")
-    columns = sheet.columns
-    label_column = find_label(columns, label) if sheet.label is None else columns[sheet.label]
-    labels = read_labels(label_column, sheet.rows, positive)
 
-    labelled = np.flatnonzero(labels.y)
-    y, rows = labels.y[labelled], sheet.rows[labelled]
-    columns = [column for column in columns if column is not label_column]
-    unlabelled = _count_used(sheet.columns, np.flatnonzero(labels.y == 0))
-    if len(labelled) < len(sheet.rows):
-        columns = [column.take(labelled) for column in columns]
-    if sheet.matrix is None:
-        features = dense_features(columns, rows, sheet.usual_mark, unlabelled)
-    else:
-        features = sparse_features(sheet.matrix[labelled])
-    if not features.names:
-        raise UserError("; ".join(["It has no features beside the label", *features.remarks]) + ".")
+def assemble(name: str, sheet: Sheet, reading: Reading, unfinished: bool) -> Table:
+    """The labelled rows, in canonical order. Of an `unfinished` table, all rows as they come."""
+    if reading.missing:
+        sheet = replace(sheet, columns=[c.without(reading.missing) for c in sheet.columns])
+    asked = _asked(sheet, reading)
+    features = read_features(sheet, asked)
+    try:
+        label = next((f.column for f in features if asked.get(f.column.position) == LABEL), None)
+        why = "asked" if label else "the only likely one"
+        label = label or find_label(features, sheet, unfinished)
+        label = label or Column("(none)", -1, np.full(sheet.length, None))
+        features = [Feature(label, LABEL, why) if f.column is label else f for f in features]
+        labels = read_labels(label, sheet, reading.positive, unfinished)
+    except TableError as refusal:
+        refusal.columns = _column_roles(features)
+        raise
 
-    remarks = [labels.summary, *sheet.remarks, *features.remarks]
-    if unlabelled:
+    unlabelled = int(np.sum(labels.class_of < 0))
+    used = (labels.class_of >= 0) | unfinished
+    if not used.all():  # rows without a label, such as a total, have no say in the roles
+        sheet = sheet.take(used)
+        again = read_features(sheet, asked | {label.position: LEFT_OUT})
+        features = [f if f.role == LABEL else new for f, new in zip(features, again, strict=True)]
+    features = [_unless_recoding(feature, labels, used) for feature in features]
+    if not any(feature.is_used for feature in features):
+        features = [as_text(f.column) if f.reason == "free text" else f for f in features]
+    kept, columns = [feature for feature in features if feature.is_used], _column_roles(features)
+    if sheet.label is None and label.position >= 0:
+        reading = replace(reading, label=label.name)
+    roles = Roles(columns, reading, tuple(labels.values.names), unlabelled=unlabelled)
+
+    remarks, faults = _told(columns), [feature.fault for feature in features if feature.fault]
+    X, names, spans = (None, (), ()) if faults else encode(kept, sheet.matrix)
+    if not names:
+        faults.append("; ".join(["It has no features beside the label", *remarks]) + ".")
+        raise TableError(faults[0], columns=columns, values=roles.values)
+    if empty := sum(int(np.isnan(feature.values).sum()) for feature in kept):
+        remarks.append(f"{counted(empty, 'empty cell')} to be imputed")
+    if unlabelled and not unfinished:
         remarks.append(f"left out {counted(unlabelled, 'row')} without a label")
-    size = f"{counted(len(y), 'row')}, {counted(len(features.names), 'feature')}"
-    X, order = _in_canonical_order(features.X, y)
-    return Table(
-        name,
-        X,
-        y[order],
-        own=True,
-        columns=tuple(features.names),
-        classes=labels.classes,
-        rows=rows[order],
-        note="; ".join([f"{name}: {size}", *remarks]) + ".",
-    )
+    size = f"{counted(len(sheet.rows), 'row')}, {counted(len(names), 'feature')}"
+    note = "; ".join([f"{name}: {size}", labels.summary, *sheet.remarks, *remarks])
+    y = labels.class_of[used]
+    table = Table(name, X, y, True, names, labels.classes, sheet.rows, f"{note}.", roles, spans)
+    return table if unfinished else _ready_to_split(table, roles, kept)
 
 
-def _count_used(columns: list[Column], rows: NDArray[np.int64]) -> int:
-    """How many of these rows are not wholly empty."""
-    used = np.zeros(len(rows), dtype=bool)
+def _ready_to_split(table: Table, roles: Roles, features: list[Feature]) -> Table:
+    y, note = labels_of(table.y, len(table.classes)), table.note[:-1]
+    order, groups = canonical_order(table.X, y)
+    values = {feature.column.name: feature.values for feature in features if feature.role != TEXT}
+    if predictors := predicts_alone(values, table.y):
+        note += f"; the label follows almost perfectly from {quoted(predictors)} alone"
+    if copied := are_copies(groups, [*values.values()] if len(values) == len(features) else []):
+        note += (
+            f"; {counted(len(y) - groups[-1] - 1, 'repeated row')}, each kept in its twin's half"
+        )
+    assert table.rows is not None
+    table = replace(table, X=table.X[order], y=y[order], rows=table.rows[order], note=f"{note}.")
+    roles = replace(roles, predictors=predictors)
+    return replace(table, roles=roles, groups=groups if copied else None)
+
+
+def _asked(sheet: Sheet, reading: Reading) -> dict[int, str]:
+    """The roles that the user or the format sets, by the column's position."""
+    asked = {} if sheet.label is None else {sheet.label: LABEL}
+    if reading.label and not asked:
+        asked[sheet.position(reading.label, "label")] = LABEL
+    for role, setting in SETTING_OF_ROLE.items():
+        for name in getattr(reading, setting):
+            if (first := asked.setdefault(sheet.position(name, setting), role)) != role:
+                both = f"{named(SETTING_OF_ROLE.get(first, 'label'))} and {named(setting)}"
+                raise UserError(f"Column {quote(name)} is in {both}. Keep it in one.")
+    return asked
+
+
+def _unless_recoding(feature: Feature, labels: Labels, used: np.ndarray) -> Feature:
+    guessed = feature.is_used and feature.reason != "asked" and not feature.fault
+    if guessed and recodes(feature.values, [labels.class_of, labels.values.codes], used):
+        return Feature(feature.column, LEFT_OUT, "a recoding of the label")
+    return feature
+
+
+def _column_roles(features: list[Feature]) -> tuple[ColumnRole, ...]:
+    def examples(column: Column) -> tuple[str, ...]:
+        return tuple(text[:80] for text in column.take(slice(20)).distinct[0] if text)[:EXAMPLES]
+
+    shown = [f for f in features if f.column.header or f.reason != "empty"]  # not the margins
+    return tuple(ColumnRole(f.column.name, f.role, f.reason, examples(f.column)) for f in shown)
+
+
+def _told(columns: tuple[ColumnRole, ...]) -> list[str]:
+    """A remark for each role and reason, but for plain numbers."""
+    forms = {LEFT_OUT: "left out as {1}: {0}", "category": "one-hot encoded {0} ({1})"}
+    forms |= {TEXT: "TF-IDF of the words in {0} ({1})", "number": "numbers in {0} ({1})"}
+    alike = defaultdict(list)
     for column in columns:
-        if used.all():
-            break
-        texts, indices = column.take(rows).distinct
-        used |= np.array(list(map(bool, texts)))[indices]
-    return int(used.sum())
-
-
-def _in_canonical_order(
-    X: NDArray[np.float64] | sparse.csr_array, y: NDArray[np.int64]
-) -> tuple[NDArray[np.float64] | sparse.csr_array, NDArray[np.int64]]:
-    """Rows sorted by value, in an order that the columns' own order and units leave alone.
-
-    A dense X is overwritten, which saves a copy.
-    """
-    if not isinstance(X, np.ndarray):
-        stored = [
-            (X.indices[start:end].astype(">i4").tobytes(), X.data[start:end].tobytes(), label)
-            for (start, end), label in zip(pairwise(X.indptr), y.tolist(), strict=True)
-        ]
-        order = np.array(sorted(range(len(y)), key=stored.__getitem__))
-        return X[order], order
-
-    columns = sorted(X.T, key=lambda column: _profile(column, y))
-    keys = pa.table({str(position): key for position, key in enumerate([*columns, y])})
-    order = pc.sort_indices(keys, [(name, "ascending") for name in keys.column_names]).to_numpy()
-    for column in X.T:
-        column[:] = column.take(order)
-    return np.ascontiguousarray(X), order
-
-
-def _profile(column: NDArray[np.float64], y: NDArray[np.int64]) -> list[int]:
-    """Counts that tell one column from another, whatever its unit and the order of its rows."""
-    low, high, positive = np.nanmin(column), np.nanmax(column), y > 0
-    # Odd shares of the range, so that no round value lies on a threshold.
-    above = [column > low + share * (high - low) for share in (0.2763932, 0.4472136, 0.7236068)]
-    return [int(np.count_nonzero(rows)) for side in above for rows in (side, side & positive)]
+        if column.role != LABEL and column.reason != "numbers":
+            alike[forms[column.role], column.reason].append(column.name)
+    return [form.format(quoted(names), reason) for (form, reason), names in alike.items()]

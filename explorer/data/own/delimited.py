@@ -1,120 +1,147 @@
 """Text with a separator between the cells."""
 
 import csv
-import io
+import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from io import BytesIO
+from itertools import compress, islice, zip_longest
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.csv
+import pandas as pd
 
-from explorer.data.own.layout import HEAD_ROWS, Layout, Row, filled, find_layout, gather, to_sheet
-from explorer.data.own.limits import check_cells, check_shape
-from explorer.data.own.sheet import Sheet
+from explorer.data.own.layout import HEAD_ROWS, Row, filled, find_layout
+from explorer.data.own.limits import check_cells
+from explorer.data.own.numerals import is_numeral, parse_numeral
+from explorer.data.own.sheet import BLANKS_AMONG_NUMBERS, Column, Sheet, cells_of
 from explorer.settings import UserError
+from explorer.wording import counted
 
 # The comma comes late, because decimal commas also split every row alike.
 SEPARATORS = "\t;|,"
 LONGEST_LINE = 2_000_000
-# Text is worked through in pieces that fit the processor's cache.
-BYTES_AT_ONCE = 1 << 20
-# Each piece has a cost for each column, so a wide table takes larger ones.
-FEWEST_LINES_AT_ONCE = 200
+MOST_LINES_IN_A_ROW = 20  # on average
+
+_BLANKS = {case(blank) for blank in BLANKS_AMONG_NUMBERS for case in (str, str.upper, str.title)}
+_BLANKS |= {"NaN"}
+# Earlier releases round the last digit wrongly unless they are asked not to.
+_OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+_EXACT = {"float_precision": "round_trip"} if _OLD_PANDAS else {}
 
 
-def read_delimited(text: bytes, label: str | None) -> Sheet:
-    """`text` is UTF-8, with \\n between the lines."""
-    text = text.removeprefix(b"# ")  # as numpy.savetxt marks its header
-    lines = _count_lines(text)
-    check_shape(lines - HEAD_ROWS, 0)
-    separator = _find_separator(text)
-    layout = find_layout(_head(text, separator), label)
-    sheet = _read_regular(text, separator, layout, lines - layout.skip)
-    sheet = sheet or gather(_rows(text, separator), layout)
-    return replace(sheet, usual_mark="," if separator == ";" else ".")
+def read_delimited(text: bytes, label: str | None, separator: str = "") -> Sheet:
+    """`text` is UTF-8, with \\n between the lines. pandas parses it, and this checks each row."""
+    has_quotes = b'"' in text
+    check_cells((text.count(b"\n") - HEAD_ROWS) // (MOST_LINES_IN_A_ROW if has_quotes else 1), 0)
+    records = text.removeprefix(b"# ").split(b"\n")  # as numpy.savetxt marks its header
+    if max(map(len, records)) > LONGEST_LINE:
+        raise UserError(f"It has a line of over {LONGEST_LINE:,} bytes, the limit.")
+    if not separator:
+        separator = max(SEPARATORS, key=lambda one: _regularity(records, one)[0])
+        separator = separator if _regularity(records, separator)[0] else " "
+    if has_quotes:
+        records = list(_records(records, separator))
+
+    def cells(record: bytes) -> Row:
+        return next(_rows([record], separator), None) or [""]
+
+    mark, filler = separator.encode(), separator.encode() + b' \t"'
+    used = np.array([bool(record.lstrip(filler)) for record in records])
+    head = [cells(record) for record in records[: np.searchsorted(used.cumsum(), HEAD_ROWS) + 1]]
+    layout = find_layout(head, label)
+    used[: layout.skip] = False
+    records, numbers = list(compress(records, used)), np.flatnonzero(used) + 1
+    if not records:
+        raise UserError("It has a header but no rows of data.")
+    check_cells(len(records), layout.length)
+    for number, record in zip(numbers.tolist(), records, strict=True):
+        if record.count(mark) != layout.length - 1 or (has_quotes and _hides(record, mark)):
+            layout.check(number, cells(record))
+
+    first = [row[: layout.length] for row in head[layout.skip :] if filled(row)]
+    frame, decimal = _parse(records, separator, layout.length, first)
+    names = (
+        [None] * layout.length if layout.header is None else [*layout.header, *[""] * layout.length]
+    )
+    remarks = layout.remarks + ["decimal commas"] * (decimal == ",")
+    if has_quotes and (tall := [b"\n" in record for record in records]).count(True):
+        remarks.append(f"{counted(sum(tall), 'row')} of several lines, from row {numbers[tall][0]}")
+    columns = [Column(names[i], i, cells_of(frame[i])) for i in range(layout.length)]
+    pad = [""] * layout.length
+    return Sheet(columns, numbers, lambda i: [*cells(records[i]), *pad], remarks, mark=decimal)
 
 
-def _count_lines(text: bytes) -> int:
-    """Several times as fast as `bytes.count`."""
-    pieces = np.array_split(np.frombuffer(text, np.uint8), len(text) // BYTES_AT_ONCE + 1)
-    ends = sum(int(np.count_nonzero(piece == ord("\n"))) for piece in pieces)
-    return ends + (not text.endswith(b"\n"))
+def _hides(record: bytes, separator: bytes) -> bool:
+    return separator in b"".join(record.split(b'"')[1::2])
 
 
-def _lines(text: bytes) -> Iterator[str]:
-    stream = io.BytesIO(text)
-    while line := stream.readline(LONGEST_LINE):
-        if len(line) == LONGEST_LINE:
-            raise UserError(f"It has a line of over {LONGEST_LINE:,} bytes, the limit.")
-        yield line.decode()
-
-
-def _rows(text: bytes, separator: str, *, strict: bool = True) -> Iterator[Row]:
-    reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=strict)
-    number = 1
+def _rows(lines: Iterable[bytes], separator: str) -> Iterator[Row]:
+    decoded = (line.decode() + "\n" for line in lines)
     try:
-        for row in reader:
-            yield row
-            number += 1
-    except csv.Error:
-        if strict:
-            raise UserError(
-                f"Row {number:,} has a double quote that is not closed, or a huge cell. Mend it."
-            ) from None
+        yield from csv.reader(decoded, delimiter=separator, skipinitialspace=True)
+    except csv.Error:  # a cell past the module's limit, which pandas does not have
+        return
 
 
-def _head(text: bytes, separator: str) -> list[Row]:
-    head: list[Row] = []
-    used = 0
-    for row in _rows(text, separator, strict=False):
-        head.append(row)
-        used += filled(row) > 0
-        check_shape(0, len(row) - 1)
-        if used == HEAD_ROWS:
-            break
-    return head
+def _regularity(lines: list[bytes], separator: str) -> tuple[int, int]:
+    """How many of the first rows have the commonest length, and that length."""
+    lengths = Counter(map(len, islice(_rows(filter(None, lines), separator), HEAD_ROWS)))
+    most, length = max(((n, length) for length, n in lengths.items() if length > 1), default=(0, 1))
+    return most if 4 * most > lengths[1] else 0, length
 
 
-def _find_separator(text: bytes) -> str:
-    """The one that gives the most rows the same length. Failing that, spaces."""
+def _records(lines: list[bytes], separator: str) -> Iterator[bytes]:
+    """The lines, joined where a cell spans several. A quote that would swallow rows is text."""
+    mark, gaps, start = separator.encode(), _regularity(lines, separator)[1] - 1, 0
+    while start < len(lines):
+        line, taken = lines[start], 1
+        if line.count(b'"') % 2:
+            rest = (lines[index].decode() + "\n" for index in range(start, len(lines)))
+            reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+            try:
+                next(reader)
+                span = lines[start : start + reader.line_num]
+                # A few lines of prose may well have a comma each.
+                telling = len(span) > (3 if gaps == 1 and separator != "\t" else 1)
+                stray = telling and all(one.count(mark) == gaps for one in span if one)
+            except csv.Error:
+                stray = True
+            if stray:
+                line = mark.join(b'"%b"' % cell.replace(b'"', b'""') for cell in line.split(mark))
+            else:
+                line, taken = b"\n".join(span), len(span)
+        yield line
+        start += taken
 
-    def regularity(separator: str) -> int:
-        rows = (row for row in _rows(text, separator, strict=False) if row)
-        lengths = Counter(len(row) for row in islice(rows, HEAD_ROWS))
-        most = max((count for length, count in lengths.items() if length > 1), default=0)
-        return most if 4 * most > lengths[1] else 0
 
-    scores = {separator: regularity(separator) for separator in SEPARATORS}
-    return max(scores, key=scores.__getitem__) if any(scores.values()) else " "
-
-
-def _read_regular(text: bytes, separator: str, layout: Layout, lines: int) -> Sheet | None:
-    """The fast way, for a file in which every line is a row and all rows have one length."""
-    check_cells(lines, layout.length)
-    names = [str(position) for position in range(layout.length)]
-    piece = max(BYTES_AT_ONCE, len(text) // (lines // FEWEST_LINES_AT_ONCE + 1))
+def _parse(
+    records: list[bytes], separator: str, length: int, head: list[Row]
+) -> tuple[pd.DataFrame, str]:
+    """The columns, as numbers where those are beyond doubt, and the decimal mark if it is."""
+    texts = ["\n".join(set(cells) - _BLANKS) for cells in zip_longest(*head, fillvalue="")]
+    numeric = [i for i, text in enumerate(texts) if not re.search(r"[^-+\d.,eE\s]", text)]
+    sample = (cell for text in texts[:500] for cell in text.split("\n")[:50] if is_numeral(cell))
+    marks = {numeral.marks for numeral in map(parse_numeral, sample) if numeral} & {".", ","}
+    usual = not marks and separator != ";" and not re.search(r"\d,\d", "".join(texts))
+    decimal = marks.pop() if len(marks) == 1 else "." * usual
     try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(text),
-            pyarrow.csv.ReadOptions(
-                column_names=names, skip_rows=layout.skip, use_threads=False, block_size=piece
-            ),
-            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()),
-                check_utf8=False,
-                strings_can_be_null=True,
-                null_values=["", "NA"],
-            ),
+        frame = pd.read_csv(
+            # A first row of full length, since pandas takes the width from it.
+            BytesIO(b"\n".join([separator.join("0" * length).encode(), *records])),
+            sep=separator,
+            header=0,
+            names=range(length),
+            usecols=range(length),
+            dtype=dict.fromkeys(set(range(len(texts))) - set(numeric), object),
+            na_values=dict.fromkeys(numeric, _BLANKS),
+            keep_default_na=False,
+            decimal=decimal or "\a",
+            skipinitialspace=True,
+            low_memory=False,
+            **_EXACT,
         )
-    except pa.ArrowInvalid:
-        return None
-    # A line break within quotes, be it in the data or in the header, upsets the count of rows.
-    above = islice(_rows(text, separator, strict=False), layout.skip)
-    if table.num_rows != lines or any("\n" in cell for row in above for cell in row):
-        return None
-    numbers = range(layout.skip + 1, layout.skip + 1 + lines)
-    return to_sheet([column.combine_chunks() for column in table.columns], numbers, layout)
+    except pd.errors.ParserError:
+        frame = pd.DataFrame()
+    if len(frame) != len(records):
+        raise UserError("It has a double quote that is not closed. Mend that cell.")
+    return frame, decimal

@@ -1,171 +1,155 @@
-"""Which column is the label, and which of its classes is the positive one."""
+"""Which column is the label, and what its classes are."""
 
+import csv
 import re
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from difflib import get_close_matches
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
-from explorer.data.own.sheet import Categories, Column, category_key
-from explorer.data.own.wording import folded, quoted
-from explorer.settings import UserError, unknown_name
+from explorer.data.own.sheet import Categories, Column, Feature, Sheet
+from explorer.data.own.wording import class_key, folded, is_plain_number, on_one_line, quoted
+from explorer.data.roles import LEFT_OUT, TableError
+from explorer.settings import named, unknown_name
 from explorer.settings.errors import quote
-from explorer.wording import counted
 
 USUAL_NAMES = ("class", "label", "target", "y")
-MOST_CLASSES_LISTED = 30
-MOST_SLIPS = 3
+MOST_CLASSES, MOST_LIKELY_CLASSES = 100, 30
 FEWEST_ROWS = 5  # a starting pair and one query in the pool, and both classes in the test half
 
-_PLAIN_NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]*)?(e[-+]?[0-9]{1,2})?")
+_OUTCOME = re.compile(r"outcome|result|diagnosis|species|variety|survived|exited|churn(ed)?")
 _YES = re.compile(
     r"\+|y|yes|t|true|pos|positive|ja|oui|sí|si|wahr|vrai|malignant|sick|ill|spam|fraud|present"
 )
 _NO = re.compile(r"-|n|no|false|neg|negative|none|normal|healthy|control|other|(not?|non)[-_ ].*")
 
 
-@dataclass(frozen=True)
-class Labels:
-    """`y` is ±1, or 0 in a row without a label."""
+class Labels(NamedTuple):
+    """`class_of` indexes `classes`, and is -1 without a label. `values` are the column's own."""
 
-    y: NDArray[np.int64]
-    classes: tuple[str, str]
+    class_of: NDArray[np.int64]
+    classes: tuple[str, ...]
+    values: Categories
     summary: str
 
 
-def _class_key(text: str) -> str:
-    """One spelling for 1, +1, 1.0 and 1,0."""
-    key = category_key(text).replace("−", "-")
-    return repr(float(key.replace(",", ".")) + 0.0) if _PLAIN_NUMBER.fullmatch(key) else key
+def find_label(features: list[Feature], sheet: Sheet, unfinished: bool) -> Column | None:
+    """The label, but never one of two candidates. An unfinished table may have none."""
+    free = [feature.column for feature in features if feature.reason != "asked"]
+    few = {column: column.categories(class_key) for column in free if _has_few_values(column)}
+    plausible = [c for c in few if _is_plausible(c, few[c], c is free[-1], unfinished)]
+    usual = [c for c in free if folded(c.name) in USUAL_NAMES]
+    # A y with many values is a coordinate.
+    usual = [c for c in usual if folded(c.name) != "y" or c in plausible]
+    inner = [f.column for f in features if f.role != LEFT_OUT or f.column in usual + plausible]
+    ends, binary = inner[:1] + inner[-1:], [c for c in plausible if len(few[c].keys) <= 2]
+    outcomes = [c for c in plausible if _OUTCOME.fullmatch(folded(c.name))]
+    signs = [c for c in usual if c in ends], outcomes, ends, usual, binary
+    ranked = sorted({*usual, *plausible}, key=lambda c: ([c not in s for s in signs], c.position))
 
-
-def _classes(column: Column) -> Categories:
-    return Categories.of(column, _class_key)
-
-
-def _has_at_most(column: Column, classes: int) -> bool:
-    # The first rows rule out most columns, at a fraction of the cost.
-    return all(len(_classes(part).keys) <= classes for part in (column.take(slice(100)), column))
-
-
-def find_label(columns: Sequence[Column], label: str | None) -> Column:
-    if label is not None:
-        return _named(columns, label)
-    usual = [column for column in columns if folded(column.name) in USUAL_NAMES]
-    if len(usual) > 1 or any(folded(column.name) == "x" for column in columns):
-        # Beside x or a class column, a y with many values is a coordinate.
-        usual = [c for c in usual if folded(c.name) != "y" or _has_at_most(c, 10)]
-    if len(usual) == 1:
-        return usual[0]
-    binary = [c for c in columns if _has_at_most(c, 2) and not _has_at_most(c, 1)]
-    if len(binary) == 1 and not usual:
-        binary = [c for c in columns if c is binary[0] or _is_binary_but_for_slips(c)]
-    if len(binary) == 1 and (not usual or binary[0] in usual):
-        return binary[0]
-
-    few = [c for c in columns if _has_at_most(c, MOST_CLASSES_LISTED) and _classes(c).keys]
-    candidates = [column.name for column in usual or binary or few or columns]
-    why = "" if usual or binary else f"None has exactly two values{_nearest(few)}. "
-    raise UserError(
-        f"Cannot tell which column is the label. {why}"
-        f"Choose with --label: {quoted(candidates, MOST_CLASSES_LISTED)}."
+    if len(best := usual or (outcomes if outcomes == binary else [])) == 1 and best[0] in ends:
+        return best[0]
+    # In an unfinished table, a feature may have some empty cells too, but hardly most.
+    if len(ranked) == 1 and (usual or not unfinished or np.mean(few[ranked[0]].codes < 0) >= 0.5):
+        return ranked[0]
+    if unfinished and not ranked and not any(len(values.keys) > 1 for values in few.values()):
+        return None
+    names = [c.name for c in ranked or sorted(few, key=lambda c: len(few[c].keys)) or free]
+    odd = [_stray(c, few[c], sheet) for c in ranked[:2] if c in few]
+    odd += [f"{quote(c.name)} {c.fault} " for c in free if c.fault]
+    new = " If none has labels yet, add an empty column named label." * unfinished
+    choose = f"Choose with {named('label')}: {quoted(names, 12)}.{new}"
+    raise TableError(
+        f"Cannot tell which column is the label. {''.join(odd)}{choose}", candidates=names
     )
 
 
-def _is_binary_but_for_slips(column: Column) -> bool:
-    """A misspelt class must not hand the role of label to another column, such as sex."""
-    if not _has_at_most(column, 2 + MOST_SLIPS):
+def _has_few_values(column: Column) -> bool:
+    # The first rows rule out most columns, at a fraction of the cost. A class has many spellings.
+    return all(len(pd.unique(part)) <= MOST_CLASSES for part in (column.cells[:300], column.cells))
+
+
+def _is_plausible(column: Column, values: Categories, last: bool, unfinished: bool) -> bool:
+    count, empty = len(values.keys), np.mean(values.codes < 0)
+    if (unfinished and not empty) or (count < 2 and not column.header):
         return False
-    classes = _classes(column)
-    counts = np.bincount(classes.codes + 1)[1:].tolist()
-    ranked = Counter(dict(zip(classes.keys, counts, strict=True))).most_common()
-    main, strays = dict(ranked[:2]), dict(ranked[2:])
-    return (
-        0 < 4 * sum(strays.values()) <= min(main.values(), default=0)
-        and not all(map(_PLAIN_NUMBER.fullmatch, strays))
-        and all(count == 1 or get_close_matches(key, main) for key, count in strays.items())
-    )
-
-
-def _nearest(columns: Sequence[Column]) -> str:
-    """The column with the fewest values: a label with one class, perhaps, or with a stray cell."""
-    if not columns:
-        return ""
-    column = min(columns, key=lambda column: len(_classes(column).keys))
-    names = _classes(column).names
-    has = f"only one class, {quoted(names)}" if len(names) == 1 else quoted(names)
-    return f"; {quote(column.name)} has {has}"
-
-
-def _named(columns: Sequence[Column], label: str) -> Column:
-    found = [column for column in columns if folded(column.name) == folded(label)]
-    found = found or [column for column in columns if str(column.position + 1) == label.strip()]
-    if len(found) > 1:
-        numbers = " or ".join(str(column.position + 1) for column in found[:10])
-        raise UserError(f"Several columns are named {quote(label)}. Give --label {numbers}.")
-    if not found:
-        names = [column.name for column in columns]
-        cure = f"Give --label a number from 1, or one of {quoted(names, MOST_CLASSES_LISTED)}."
-        raise unknown_name("column", label, names, cure)
-    return found[0]
+    if count < 2:  # ticks, or not filled in yet
+        return bool(
+            (empty > 0.1 and (last or count or unfinished)) or _OUTCOME.match(folded(column.name))
+        )
+    most = MOST_LIKELY_CLASSES
+    if all(map(is_plain_number, values.keys)):  # mostly counts and grades
+        most = 2 if not all(key.endswith(".0") for key in values.keys) else 12 if last else 5
+    recur = 2 * count <= values.counts.sum() or (unfinished and empty > 0.5)
+    return bool(count <= most and (count == 2 or recur))
 
 
 def positive_of_two(keys: Sequence[str]) -> int:
     """The larger number, the word that means yes, or else the later in the alphabet."""
-    if all(_PLAIN_NUMBER.fullmatch(key) for key in keys):
+    if all(map(is_plain_number, keys)):
         return int(np.argmax([float(key.replace(",", ".")) for key in keys]))
     first, second = (bool(_YES.fullmatch(key)) - bool(_NO.fullmatch(key)) for key in keys)
     return int(second >= first)
 
 
-def _stray(classes: Categories, rows: NDArray[np.int64]) -> str:
+def _stray(column: Column, values: Categories, sheet: Sheet) -> str:
     """Points to a class of one row, which is often a typo, a row of units or a total."""
-    lone = np.flatnonzero(np.bincount(classes.codes + 1)[1:] == 1)
-    if not 0 < len(lone) <= len(classes.keys) / 2:
+    if not 0 < len(lone := np.flatnonzero(values.counts == 1)) <= len(values.keys) / 2:
         return ""
-    row = rows[np.argmax(classes.codes == lone[0])]
-    return f"Only row {row} has {quote(classes.names[lone[0]])}; mend it if it is a slip. "
+    row = sheet.rows[np.argmax(values.codes == lone[0])]
+    return f"In {quote(column.name)}, only row {row} has {quote(values.names[lone[0]])}. "
 
 
-def read_labels(column: Column, rows: NDArray[np.int64], positive: str | None) -> Labels:
-    classes, where = _classes(column), f"The label {quote(column.name)}"
-    names = classes.names
-    if len(names) < 2:
-        has = f"only one class, {quoted(names)}" if names else "no values"
-        raise UserError(f"{where} has {has}. Two classes are needed; --label picks another column.")
+def read_labels(column: Column, sheet: Sheet, positive: str | None, unfinished: bool) -> Labels:
+    keys, names, codes, _ = values = column.categories(class_key)
 
-    choices = quoted(names, MOST_CLASSES_LISTED)
-    if positive is not None:
-        if _class_key(positive) not in classes.keys:
-            raise unknown_name("class", positive, names[:1000], f"{where} has {choices}.")
-        chosen = classes.keys.index(_class_key(positive))
-    elif len(names) == 2:
-        chosen = positive_of_two(classes.keys)
-    else:
-        raise UserError(
-            f"{where} has {len(names):,} classes: {choices}. "
-            f"{_stray(classes, rows)}Set one against the rest with --positive."
+    def refusal(why: str) -> TableError:
+        message = f"{_stray(column, values, sheet)}The label {quote(column.name)} {why}"
+        return TableError(message, values=values.names[:MOST_CLASSES])
+
+    other = f"{named('label')} picks another column."
+    if column.fault:
+        raise refusal(column.fault)
+    if len(keys) > MOST_CLASSES and not positive:
+        raise refusal(f"has {len(keys):,} values, and the limit is {MOST_CLASSES} classes. {other}")
+    for code in range(min(len(keys), MOST_CLASSES) if column.cells.dtype == float else 0):
+        cell = sheet.written(int(np.argmax(codes == code)))[column.position]
+        names[code] = cell.strip() if isinstance(cell, str) else names[code]  # such as +1
+    if len(keys) == 1 and not unfinished and (positive or re.fullmatch(r"\W|x", keys[0])):
+        positive = positive or names[0]
+        keys, names, codes = ["", *keys], ["blank", *names], codes + 1  # ticks
+
+    wanted = [positive] if positive else []
+    if positive and class_key(positive) not in keys:  # a class may have a comma in its name
+        wanted = next(csv.reader([on_one_line(positive)], skipinitialspace=True))
+    if unknown := [name for name in wanted if class_key(name) not in keys]:
+        guess = unknown_name("class", unknown[0], names[:1000], f"Check {named('positive')}.")
+        raise refusal(f"has {quoted(names, 30)}. {guess}")
+    order = np.argsort(np.array(keys, dtype=float if all(map(is_plain_number, keys)) else str))
+    class_of, count = np.argsort(order), 2 if wanted else len(keys)
+    if count == 2:
+        class_of = 1 * np.isin(keys, [*map(class_key, wanted)] or keys[positive_of_two(keys)])
+    members = [[names[code] for code in order[class_of[order] == k]] for k in range(count)]
+    class_of = np.append(class_of, -1)[codes]
+    sizes = np.bincount(class_of + 1, minlength=count + 1)[1:]
+
+    if not unfinished and np.count_nonzero(sizes) < 2:
+        ticks = f"If empty cells mean no, name the class with {named('positive')}. " * int(
+            -1 in codes
         )
+        raise refusal(f"has only one class. {ticks}{other}" if keys else f"has no values. {other}")
+    if not unfinished and sizes.min() < 2:
+        cure = f"Mend it, or leave it out with {named('missing', members[sizes.argmin()][0])}."
+        raise refusal(f"has a class of one row, too few to split into a pool and a test. {cure}")
+    if not unfinished and sizes.sum() < FEWEST_ROWS:
+        raise refusal(f"has too few labelled rows to split. At least {FEWEST_ROWS} are needed.")
 
-    y = np.where(classes.codes == chosen, 1, np.where(classes.codes < 0, 0, -1))
-    others = names[:chosen] + names[chosen + 1 :]
-    sides = ((quote(names[chosen]), int(np.sum(y > 0))), (quoted(others), int(np.sum(y < 0))))
-    for side, count in sides:
-        if count < 2:
-            raise UserError(
-                f"Class {side} has only {counted(count, 'row')}, too few to split into a pool and "
-                "a test half. Each class needs at least 2."
-            )
-    if np.count_nonzero(y) < FEWEST_ROWS:
-        raise UserError(
-            f"It has too few labelled rows to split. At least {FEWEST_ROWS} are needed."
-        )
-    summary = " against ".join(f"{side} ({count:,})" for side, count in sides)
-    return Labels(
-        y,
-        (others[0] if len(others) == 1 else f"not {names[chosen]}", names[chosen]),
-        f"label {quote(column.name)}: positive {summary}",
-    )
+    classes = [" or ".join(group) for group in members]
+    sides = [f"{quoted(group)} ({size:,})" for group, size in zip(members, sizes, strict=True)]
+    summary = ", ".join(sides[:10]) + ", …" * (count > 10) or "no labels yet"
+    if count == 2:
+        classes[0] = classes[0] if len(members[0]) == 1 else f"not {classes[1]}"
+        summary = f"positive {sides[1]} against {sides[0]}"
+    return Labels(class_of, tuple(classes), values, f"label {quote(column.name)}: {summary}")

@@ -1,24 +1,21 @@
-"""Where the table starts among rows of text, whether it has a header, and its columns."""
+"""Where the table starts among rows of text, whether it has a header, and its rows' length."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
 from statistics import mode
 
-import numpy as np
-import pyarrow as pa
-
 from explorer.data.own.labels import USUAL_NAMES
-from explorer.data.own.limits import check_bytes, check_cells
+from explorer.data.own.limits import check_cells
 from explorer.data.own.numerals import is_numeral
-from explorer.data.own.sheet import BLANKS_AMONG_NUMBERS, Column, Sheet
-from explorer.data.own.wording import folded
-from explorer.settings import UserError
+from explorer.data.own.sheet import BLANKS_AMONG_NUMBERS
+from explorer.data.own.wording import folded, quoted
+from explorer.data.roles import TableError
+from explorer.settings import UserError, named
+from explorer.settings.errors import quote
 from explorer.wording import counted
 
 HEAD_ROWS = 200
 TELLING_COLUMNS = 40  # at each end; enough to tell a header, however wide the table
-CELLS_AT_ONCE = 200_000
 
 Row = Sequence[str]
 
@@ -32,6 +29,20 @@ class Layout:
     length: int
     least: int
     remarks: list[str]
+
+    def check(self, number: int, row: Row) -> None:
+        if len(row) != self.length and (len(row) < self.least or _reach(row) > self.length):
+            raise _ragged(number, len(row), self.length)
+
+
+def choose_sheet(asked: str | None, names: list[str], tables: list[str]) -> str:
+    """The sheet of a workbook, or the file of an archive, that holds the table."""
+    found = tables if asked is None else [name for name in names if folded(name) == folded(asked)]
+    if len(found) != 1:
+        why = "It has several tables" if asked is None else f"It has no sheet {quote(asked)}"
+        message = f"{why}. Choose with {named('sheet')}: {quoted(found or names, 30)}."
+        raise TableError(message, sheets=found or names)
+    return found[0]
 
 
 def filled(row: Row) -> int:
@@ -158,32 +169,3 @@ def _ragged(number: int, found: int, expected: int) -> UserError:
         f"Row {number:,} has {counted(found, 'cell')} where the others have {expected:,}. "
         "Mend or delete that row; a cell that holds the separator needs double quotes."
     )
-
-
-def gather(rows: Iterable[Row], layout: Layout) -> Sheet:
-    """The sheet made of all of a file's rows, with the length of each checked."""
-    numbered = (
-        (number, row)
-        for number, row in enumerate(rows, start=1)
-        if number > layout.skip and any(map(str.strip, row))
-    )
-    length, numbers, size = layout.length, [], 0
-    pieces: list[list[pa.Array]] = [[pa.array([], pa.string())] for _ in range(length)]
-    while batch := list(islice(numbered, max(CELLS_AT_ONCE // length, 100))):
-        for number, row in batch:
-            if len(row) != length and (len(row) < layout.least or _reach(row) > length):
-                raise _ragged(number, len(row), length)
-            numbers.append(number)
-            size += sum(map(len, row))
-        check_cells(len(numbers), length)
-        check_bytes(size)
-        padded = ([*row[:length], *[""] * (length - len(row))] for _, row in batch)
-        for piece, cells in zip(pieces, zip(*padded, strict=True), strict=True):
-            piece.append(pa.array(cells, pa.string()))
-    return to_sheet([pa.concat_arrays(piece) for piece in pieces], numbers, layout)
-
-
-def to_sheet(cells: Sequence[pa.Array], numbers: Sequence[int], layout: Layout) -> Sheet:
-    names = [None] * len(cells) if layout.header is None else [*layout.header, *[""] * len(cells)]
-    columns = [Column(names[position], position, column) for position, column in enumerate(cells)]
-    return Sheet(columns, np.array(numbers, dtype=np.int64), layout.remarks)

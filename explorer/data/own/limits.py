@@ -13,22 +13,15 @@ MOST_UPLOAD_BYTES = 50_000_000
 
 def check_bytes(size: int, most: int = MOST_FILE_BYTES, what: str = "Unpacked, it") -> None:
     if size > most:
-        raise UserError(
-            f"{on_one_line(what)} is larger than the limit of {most / 1e6:,.0f} MB. "
-            "Use a sample of its rows."
-        )
+        limit = f"the limit of {most / 1e6:,.0f} MB"
+        raise UserError(f"{on_one_line(what)} is larger than {limit}. Use a sample of its rows.")
 
 
-def check_shape(rows: int, columns: int, most_columns: int = MOST_COLUMNS) -> None:
-    if rows > MOST_ROWS:
-        raise UserError(f"It has more than {MOST_ROWS:,} rows, the limit. Use a sample of them.")
-    if columns > most_columns:
-        raise UserError(f"It has more than {most_columns:,} columns, the limit. Leave some out.")
-
-
-def check_cells(rows: int, columns: int) -> None:
-    check_shape(rows, columns)
-    if rows * columns > MOST_CELLS:
-        raise UserError(
-            f"It has more than {MOST_CELLS:,} cells, the limit. Use a sample of its rows."
-        )
+def check_cells(rows: int, columns: int, *, sparse: bool = False) -> None:
+    for count, most, what in (
+        (rows, MOST_ROWS, "rows"),
+        (columns, MOST_SPARSE_COLUMNS if sparse else MOST_COLUMNS, "columns"),
+        (0 if sparse else rows * columns, MOST_CELLS, "cells"),
+    ):
+        if count > most:
+            raise UserError(f"It has more than {most:,} {what}, the limit. Use a part of it.")

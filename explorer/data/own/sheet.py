@@ -1,83 +1,145 @@
-"""A file's cells, before any meaning is given to them."""
+"""A table's cells, before any meaning is given to them."""
 
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
+import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from explorer.data.own.wording import folded, on_one_line
+from explorer.data.own.wording import class_key, folded, is_plain_number, on_one_line, quoted
+from explorer.data.roles import LABEL, LEFT_OUT
+from explorer.settings import named, unknown_name
 
 BLANKS = frozenset({"", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "null", "?", "\\n"})
 # Among words these may be categories, as in "none, mild, severe" or "+, -".
 BLANKS_AMONG_NUMBERS = BLANKS | {"none", "nil", "missing", "-", "--", "–", "—", "."}
+_ERROR_MARK = re.compile(r"#{3,}|#[A-ZÉ/0¡¿]+[!?]|#N/?[VD]|Err:\d{3}")  # as spreadsheets write
+
+
+class Categories(NamedTuple):
+    """A column's values in canonical order. `codes` index the other three; -1 is a blank."""
+
+    keys: list[str]
+    names: list[str]
+    codes: NDArray[np.int64]
+    counts: NDArray[np.int64]
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """`cells` are text or float64. `header` is None in a file that has no header row."""
+    """`cells` are float64, or objects that stand for their text. Without a header row, `header`
+    is None. A `nominal` one is declared to hold categories, and one with a `fault` is unusable.
+    """
 
     header: str | None
     position: int
-    cells: pa.Array
+    cells: NDArray[Any]
+    nominal: bool = False
+    fault: str = ""
 
     @property
     def name(self) -> str:
         return on_one_line(self.header or "") or f"column {self.position + 1}"
 
     @cached_property
-    def distinct(self) -> tuple[list[str], NDArray[np.int32]]:
+    def distinct(self) -> tuple[list[str], NDArray[np.intp]]:
         """The distinct cells as trimmed text, and each row's index into them."""
-        coded = self.cells.cast(pa.string()).fill_null("").dictionary_encode()
-        texts = [on_one_line(text).strip('"').strip() for text in coded.dictionary.to_pylist()]
-        return texts, coded.indices.to_numpy()
+        indices, values = pd.factorize(self.cells)
+        texts = [*map(_text, values.tolist()), *[""] * (-1 in indices)]
+        return texts, indices % len(texts)
 
-    def take(self, rows: NDArray[np.int64] | slice) -> "Column":
-        cells = self.cells[rows] if isinstance(rows, slice) else self.cells.take(rows)
-        return replace(self, cells=cells)
-
-
-def category_key(text: str) -> str:
-    """Spacing, letter case and a full stop after a word do not make another category."""
-    return re.sub(r"(?<=[^\W\d]{2})\.$", "", folded(text))
-
-
-@dataclass(frozen=True)
-class Categories:
-    """A column's values in canonical order. `codes` index `keys` and `names`; -1 is a blank."""
-
-    keys: list[str]
-    names: list[str]
-    codes: NDArray[np.int64]
-
-    @classmethod
-    def of(cls, column: Column, key: Callable[[str], str] = category_key) -> "Categories":
-        texts, indices = column.distinct
-        text_keys = [key(text) for text in texts]
-        keys = sorted(set(text_keys) - BLANKS)
+    def categories(self, key: Callable[[str], str], blanks: Set[str] = BLANKS) -> Categories:
+        texts, indices = self.distinct
+        text_keys = [*map(key, texts)]
+        code_of = {one: code for code, one in enumerate(sorted(set(text_keys) - blanks))}
         # Each is shown in its commonest spelling.
         spellings = sorted(zip(np.bincount(indices).tolist(), texts, text_keys, strict=True))
         name_of = {text_key: text for _, text, text_key in spellings}
-        code_of = {text_key: code for code, text_key in enumerate(keys)}
-        codes = np.array([code_of.get(text_key, -1) for text_key in text_keys], dtype=np.int64)
-        return cls(keys, [name_of[text_key] for text_key in keys], codes[indices])
+        codes = np.array([code_of.get(text_key, -1) for text_key in text_keys])[indices]
+        counts = np.bincount(codes + 1, minlength=len(code_of) + 1)[1:]
+        return Categories([*code_of], [name_of[one] for one in code_of], codes, counts)
+
+    def take(self, rows: NDArray[Any] | slice) -> "Column":
+        return replace(self, cells=self.cells[rows])
+
+    def without(self, missing: Collection[str]) -> "Column":
+        """With these values as empty cells."""
+        keys = set(map(class_key, missing))
+        if self.cells.dtype == float:
+            gone = np.isin(self.cells, [float(key) for key in keys if is_plain_number(key)])
+        else:
+            gone = np.array([class_key(text) in keys for text in self.distinct[0]])
+            gone = gone[self.distinct[1]]
+        return replace(self, cells=np.where(gone, np.nan, self.cells))
 
 
-@dataclass(frozen=True)
+def _text(cell: object) -> str:
+    text = str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+    text = on_one_line(text).strip('"').strip()
+    return "" if _ERROR_MARK.fullmatch(text) else text
+
+
+@dataclass(frozen=True, eq=False)
+class Feature:
+    """A column in its role. `values` are numbers, or index the `levels` that get an indicator."""
+
+    column: Column
+    role: str
+    reason: str
+    values: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
+    levels: Sequence[str] = ()
+    fault: str = ""
+
+    @property
+    def is_used(self) -> bool:
+        return self.role not in (LABEL, LEFT_OUT)
+
+
+@dataclass
 class Sheet:
-    """Columns of equal length, and each row's number in the file.
+    """Columns of equal length, each row's number in its source, and a row's cells as `written`.
 
     `label` is the class column's position where the format fixes it. `matrix` holds the features
-    if they are sparse. `usual_mark` is the decimal mark that files of this kind have.
+    if they are sparse. `mark` is the file's decimal mark, unless that is in doubt.
     """
 
     columns: list[Column]
     rows: NDArray[np.int64]
+    written: Callable[[int], Sequence[Any]]
     remarks: list[str] = field(default_factory=list)
     label: int | None = None
     matrix: sparse.csr_array | None = None
-    usual_mark: str = "."
+    mark: str = "."
+    length: int = 0  # before any rows were taken out
+
+    def __post_init__(self) -> None:
+        self.length = self.length or len(self.rows)
+        uses = Counter(folded(column.name) for column in self.columns)
+        for c in (column for column in self.columns if uses[folded(column.name)] > 1):
+            self.columns[c.position] = replace(c, header=f"{c.name} (column {c.position + 1})")
+
+    def take(self, rows: NDArray[np.bool_]) -> "Sheet":
+        columns = [column.take(rows) for column in self.columns]
+        matrix = None if self.matrix is None else self.matrix[rows]
+        return replace(self, columns=columns, rows=self.rows[rows], matrix=matrix)
+
+    def position(self, name: str, setting: str) -> int:
+        """That of the column which a setting names, or gives the number of."""
+        names = [column.name for column in self.columns]
+        for known in [*map(folded, names)], [str(i + 1) for i in range(len(names))]:
+            if folded(name) in known:
+                return known.index(folded(name))
+        cure = f"Give {named(setting)} a number from 1, or one of {quoted(names, 30)}."
+        raise unknown_name("column", name, names, cure)
+
+
+def cells_of(series: pd.Series) -> NDArray[Any]:
+    if series.dtype.kind in "iuf":
+        return series.to_numpy(np.float64, na_value=np.nan)
+    return np.asarray(series, dtype=object)

@@ -1,5 +1,6 @@
 """What cannot be read, or not without a guess, gets a message that names the cause."""
 
+import gzip
 import pickle
 import zipfile
 from io import BytesIO
@@ -23,35 +24,7 @@ def with_cell(column, value):
     return as_csv(frame)
 
 
-def test_the_label_is_the_one_named_else_the_usual_name_else_the_only_binary_column():
-    def label(frame, **given):
-        return read_upload("a.csv", as_csv(frame), **given).note.split("label ")[1].split(":")[0]
-
-    both = FRAME.assign(Target=SMOKER)
-    assert (label(both, label=" OUTCOME"), label(both, label="5")) == ("'outcome'", "'outcome'")
-    assert (label(both), label(FRAME)) == ("'Target'", "'outcome'")
-
-
-@pytest.mark.parametrize("slips", [["wel"], ["wlel", "wlel"], ["healthy"], ["il", "welll"]])
-def test_a_slip_in_the_label_does_not_make_another_column_the_label(slips):
-    frame = FRAME.assign(smoker=SMOKER)
-    frame.loc[: len(slips) - 1, "outcome"] = slips
-    with pytest.raises(UserError, match="Choose with --label: 'outcome', 'smoker'"):
-        read_upload("a.csv", as_csv(frame))
-
-
-def test_a_feature_with_a_rare_count_is_no_rival_for_the_label():
-    frame = FRAME.assign(falls=[2, *SMOKER[1:]])
-    assert "label 'outcome'" in read_upload("a.csv", as_csv(frame)).note
-
-
-def test_one_class_against_the_rest():
-    table = read_upload("a.csv", as_csv(FRAME), label="town", positive="KÖLN")
-    np.testing.assert_array_equal(table.y > 0, FRAME.town[table.rows - 2] == "Köln")
-    assert table.classes == ("not Köln", "Köln")
-
-
-@pytest.mark.parametrize("typo", ["7O.5", "seventy", "70..5", "70.5.", "70,5", "#DIV/0!", "inf"])
+@pytest.mark.parametrize("typo", ["7O.5", "seventy", "70..5", "70.5.", "70,5", "inf"])
 @pytest.mark.parametrize("column", ["weight", "température"])
 def test_a_typo_never_turns_numbers_into_categories(column, typo):
     with pytest.raises(UserError) as refusal:
@@ -63,7 +36,19 @@ REFUSED = {
     "typo among few numbers": (with_cell("visits", "l"), {}, "'visits', row 12: 'l'"),
     "two binary columns": (as_csv(FRAME.assign(smoker=SMOKER)), {}, "'outcome', 'smoker'"),
     "unknown label": (as_csv(FRAME), {"label": "outcom"}, "Did you mean 'outcome'"),
-    "three classes": (as_csv(FRAME), {"label": "town"}, "'Delft', 'Köln', 'Orléans'.*--positive"),
+    "too many classes": (
+        b"a,label\n" + b"".join(b"1,%d\n" % n for n in range(300)),
+        {},
+        "100 classes",
+    ),
+    "two roles": (as_csv(FRAME), {"drop": "town", "text": "town"}, "`text` and `drop`"),
+    "the label dropped": (as_csv(FRAME), {"label": "town", "drop": "town"}, "`label` and `drop`"),
+    "unknown column": (as_csv(FRAME), {"drop": "twon"}, "Did you mean 'town'"),
+    "unknown encoding": (as_csv(FRAME), {"encoding": "klingon"}, "not text in 'klingon'"),
+    "wrong encoding": (as_csv(FRAME), {"encoding": "ascii"}, "not text in 'ascii'"),
+    "a short row": (as_csv(FRAME) + b"1,2,3\n", {}, "Row 42 has 3 cells"),
+    "short, with a quoted comma": (as_csv(FRAME) + b'1,2,"3,4",ill\n', {}, "Row 42 has 4 cells"),
+    "gzip cut short": (gzip.compress(as_csv(FRAME))[:200], {}, "damaged"),
     "unknown class": (as_csv(FRAME), {"positive": "il"}, "Did you mean 'ill'"),
     "typo in a label": (with_cell("outcome", "wel"), {"label": "outcome"}, "row 12 has 'wel'"),
     "one class": (as_csv(FRAME.assign(outcome="ill")), {}, "only one class"),
@@ -89,6 +74,14 @@ def test_the_cause_is_named(case):
     content, given, cause = REFUSED[case]
     with pytest.raises(UserError, match=f"^a.csv: .*{cause}"):
         read_upload("a.csv", content, **given)
+
+
+def test_libsvm_may_have_just_as_many_rows_as_the_limit(monkeypatch):
+    monkeypatch.setattr(limits, "MOST_ROWS", 1000)
+    rows = [b"%d 1:%d.5\n" % (row % 2, row) for row in range(1001)]
+    assert len(read_upload("a.svm", b"".join(rows[:1000])).y) == 1000
+    with pytest.raises(UserError, match="more than 1,000 rows"):
+        read_upload("a.svm", b"".join(rows))
 
 
 def test_nothing_is_ever_unpickled(tmp_path):

@@ -1,16 +1,20 @@
 """A file as people really save it gives exactly the table of the clean one."""
 
+import gzip
+import sys
+import zipfile
 from io import BytesIO
 from itertools import product
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from scipy import sparse
+from scipy.io import savemat
 from sklearn.datasets import dump_svmlight_file
 
-from explorer.data import read_table, read_upload
-from explorer.data.own.delimited import BYTES_AT_ONCE
+from explorer.data import TableError, load, read_table, read_upload
 from tests.explorer.data.sample import as_csv, patients
 
 FRAME = patients()
@@ -46,17 +50,16 @@ def test_text_wholesale(encoding, sep, decimal):
     ):
         body = as_csv(FRAME, sep=sep, decimal=decimal, header=header, index=index).decode()
         content = (top + body + bottom).replace("\n", end).encode(encoding)
-        table = read_upload("saved.csv", content)
+        table = read_upload("saved.csv", content, label=None if header else 5 + index)
         assert table.digest == CLEAN.digest, (top, bottom, end, header, index)
         assert not header or table.columns == CLEAN.columns
 
 
 @pytest.mark.parametrize("last_end", [b"", b"\n"])
-def test_a_file_of_several_pieces_keeps_every_row_whole(last_end):
+def test_a_long_file_keeps_every_row_whole(last_end):
     values = np.random.default_rng(0).normal(size=(20_000, 8))
     frame = pd.DataFrame(values).add_prefix("x").assign(label=values[:, 0] > 0)
     content = as_csv(frame).rstrip() + last_end
-    assert len(content) > 2 * BYTES_AT_ONCE
     table = read_upload("long.csv", content)
     assert sorted(table.rows) == list(range(2, 20_002))
     np.testing.assert_array_equal(table.X, values[table.rows - 2])
@@ -107,6 +110,8 @@ def test_formats_of_bare_numbers():
     X, y = CLEAN.X, CLEAN.y
     files = [
         written(np.savez, X=X, y=y),
+        written(savemat, mdict={"X": X, "Y": y[:, None]}),
+        written(savemat, mdict={"fea": sparse.csc_array(X), "gnd": y}),
         written(np.savez_compressed, data=X, target=np.where(y > 0, "yes", "no")),
         written(lambda file: dump_svmlight_file(X, y, file, zero_based=False)),
         written(lambda file: np.savetxt(file, np.c_[y, X], header="label a b c d e f")),
@@ -115,6 +120,85 @@ def test_formats_of_bare_numbers():
         table = read_upload("numbers", content)
         np.testing.assert_allclose(table.X, X, rtol=1e-15)
         np.testing.assert_array_equal(table.y, y)
+
+
+def zipped(**members):
+    with zipfile.ZipFile(file := BytesIO(), "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def test_wrappers_and_tables_in_memory(monkeypatch):
+    parquet, text = FRAME.to_parquet(), as_csv(FRAME)
+    for content in gzip.compress(text), zipped(**{"a/t.csv": text, "README": "", ".x": ""}):
+        assert read_upload("packed", content).digest == CLEAN.digest
+    features = FRAME.drop(columns="outcome")
+    for data in FRAME, FRAME.convert_dtypes(), (features, FRAME.outcome), (CLEAN.X, [*CLEAN.y]):
+        assert load(data).digest == CLEAN.digest
+    assert np.array_equal(load(FRAME).rows, CLEAN.rows - 2)
+
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    with pytest.raises(TableError, match="Parquet needs pyarrow"):
+        read_upload("a.parquet", parquet)
+
+
+def test_arff_keeps_its_declared_categories():
+    head = "% a, b\n@RELATION r\n@attribute size real\n@attribute kind {1,2,3}\n"
+    rows = "".join(f"{n}.5,{n % 3 + 1},{'ab'[n % 2]}\n" for n in range(9)) + "?,?,a\n%\n"
+    table = read_upload("r.arff", f"{head}@attribute class {{a,b}}\n@data\n{rows}".encode())
+    assert table.columns == ("size", "kind = 1", "kind = 2", "kind = 3")
+    assert (len(table.y), np.isnan(table.X).sum()) == (10, 4)
+
+
+def test_one_of_several_tables_is_chosen_by_name():
+    with pd.ExcelWriter(book := BytesIO(), engine="openpyxl") as writer:
+        FRAME[:9].to_excel(writer, sheet_name="Pilot")
+        FRAME.to_excel(writer, sheet_name="Main")
+    for content in book.getvalue(), zipped(Pilot=as_csv(FRAME[:9]), Main=as_csv(FRAME)):
+        with pytest.raises(TableError, match="`sheet`: 'Pilot', 'Main'") as refusal:
+            read_upload("two", content)
+        assert refusal.value.sheets == ["Pilot", "Main"]
+        assert read_upload("two", content, sheet="main").digest == CLEAN.digest
+
+
+def test_formulas_without_values_are_named_and_can_be_dropped():
+    book = openpyxl.load_workbook(BytesIO(written(FRAME.to_excel, index=False)))
+    for row in range(1, 42):
+        book.active.cell(row, 6, f"=A{row}*2" if row > 1 else "twice")
+    for given in {}, {"label": "outcome"}, {"label": "twice"}:
+        with pytest.raises(TableError, match="'twice' has formulas with no stored values"):
+            read_upload("a.xlsx", written(book.save), **given)
+    assert read_upload("a.xlsx", written(book.save), drop="twice").digest == CLEAN.digest
+
+
+def test_another_encoding_is_named_or_given():
+    content = as_csv(
+        FRAME.assign(town=FRAME.town.str.len().map({4: "Омск", 5: "Тула", 7: "Уфа"})).rename(
+            columns=ascii
+        ),
+        "cp1251",
+    )
+    assert "assumed the encoding cp1252" in read_upload("a.csv", content, label=5).note
+    assert "'town' = Уфа" in read_upload("a.csv", content, label=5, encoding="cp1251").columns
+
+
+@pytest.mark.parametrize("sep", "\t,;")
+@pytest.mark.parametrize(
+    "remarks",
+    [{3: '"Pale'}, {0: '"Pale', 39: 'cut of 2"'}, {7: '"Pale', 8: 'cut of 2"'}, {39: '"'}],
+)
+def test_a_stray_quote_swallows_no_rows(sep, remarks):
+    head, *rows = as_csv(FRAME, sep=sep).decode().splitlines()
+    rows = [row + sep + remarks.get(n, f"seen on ward {n}") for n, row in enumerate(rows)]
+    content = "\n".join([f"{head}{sep}remark", *rows]).encode()
+    assert read_upload("a.txt", content).digest == CLEAN.digest
+
+
+def test_a_cell_of_several_lines_is_one_row():
+    frame = FRAME.assign(remark=[f'said "no",\n\nthen, on day {n}, left' for n in range(40)])
+    table = read_upload("a.csv", as_csv(frame))
+    assert (table.digest, table.rows.tolist()) == (CLEAN.digest, CLEAN.rows.tolist())
 
 
 def test_wide_libsvm_stays_sparse():
@@ -131,6 +215,7 @@ def test_wide_libsvm_stays_sparse():
         (["1.234,50", "17,25", "1 000"], [1234.5, 17.25, 1000]),
         (["$5.50", "($3.00)", "7.10"], [5.5, -3, 7.1]),
         (["5%", "12.5%", "−1%"], [0.05, 0.125, -0.01]),
+        (["1.5", "####", "#DIV/0!", "#WERT!", "2"], [1.5, np.nan, np.nan, np.nan, 2]),
         (["1.5", "NA", " ", "?", "2e3"], [1.5, np.nan, np.nan, np.nan, 2000]),
     ],
 )

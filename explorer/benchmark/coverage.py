@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 
 from explorer.benchmark.results import Key, Results
+from explorer.settings import named
 from explorer.wording import counted, listed
 
 MOST_NAMES = 8
@@ -40,7 +41,8 @@ def comparable(results: Results) -> tuple[tuple[str, ...], dict[str, list[int]],
     ]:
         notes.append(
             "Only trials that all compared strategies have finished are reported. "
-            f"There are more for {listed(uneven, MOST_NAMES)}: choose among them with --strategies."
+            f"There are more for {listed(uneven, MOST_NAMES)}: "
+            f"choose among them with {named('strategies')}."
         )
     if waiting := [name for name in results.strategies if name not in begun | broken]:
         notes.append(f"Left out, with no finished trial: {listed(waiting, MOST_NAMES)}.")

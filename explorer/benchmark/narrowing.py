@@ -21,4 +21,5 @@ def narrowed(results: Results, view: View | None, settings: Mapping[str, Any]) -
             for suite, members in suites().items()
         }
         sets = [name for item in sets for name in held.get(item.lower()) or [item]]
-    return results.narrow(sets, names, trials)
+    budget = changed["budget"] if "budget" in settings else None
+    return results.narrow(sets, names, trials, budget)

@@ -3,19 +3,25 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import product
 from statistics import fmean
 from time import monotonic
 
+from explorer.benchmark.forecast import Forecast
 from explorer.benchmark.plan import Plan
-from explorer.benchmark.results import Key
+from explorer.benchmark.results import Cell, Key
+from explorer.progress import duration, with_time_left
+from explorer.settings import named
+
+LONG_SECONDS = 600
+FEW_TRIALS = 5
 
 
 @dataclass(frozen=True)
 class Progress:
     """`done` counts the stored cells, `resumed` of which were there at the start.
 
-    `seconds_left` is None until it can be estimated. `notes` are about the cells already stored.
+    `seconds_left` is None until it can be estimated. `notes` are all that the run has had to say so
+    far: new ones are added at the end.
     """
 
     done: int
@@ -27,37 +33,59 @@ class Progress:
     seconds_left: float | None
     notes: tuple[str, ...]
 
+    def __str__(self) -> str:
+        line = f"{self.done:,} of {self.total:,} cells done"
+        if self.failed:
+            line += f", {self.failed:,} failed"
+        if not self.workers:
+            return f"{line}, waiting for a worker to join the scheduler"
+        return with_time_left(f"{line} in {duration(self.seconds)}", self.seconds_left)
+
 
 class Tally:
     """Cells differ in cost a thousandfold, so the estimate weighs each by those like it."""
 
-    def __init__(self, plan: Plan, stored: Mapping[Key, float], notes: list[str]) -> None:
-        self._left = Counter(dict.fromkeys(product(plan.datasets, plan.strategies), plan.trials))
-        self._total = self._left.total()
-        self._costs: dict[tuple[str, str], list[float]] = defaultdict(list)
-        self._failed, self._resumed, self._notes = 0, len(stored), tuple(notes)
-        self._began = monotonic()
-        self._first_result: float | None = None
-        self._cpu_since_first = 0.0
-        for key, seconds in stored.items():
+    def __init__(self, plan: Plan) -> None:
+        self.notes: list[str] = []
+        self.forecast = Forecast({})
+        self._plan, self._began = plan, monotonic()
+        self._left = Counter(dict.fromkeys(plan.pairs(), plan.trials))
+        self._total, self._failed, self._resumed = self._left.total(), 0, 0
+        self._earlier: dict[tuple[str, str], float] = {}
+        self._measured: dict[tuple[str, str], list[float]] = defaultdict(list)
+        self._running: dict[Key, float] = {}
+        self._first_result = float("inf")
+        self._warned = False
+
+    def resume(self, stored: Mapping[Key, Cell]) -> None:
+        self._resumed = len(stored)
+        self._earlier = {key[:2]: cell.cpu_seconds for key, cell in stored.items()}
+        for key in stored:
             self.skip(key)
-            self._costs[key.dataset, key.strategy].append(seconds)
+        if stored:
+            self.notes.append(f"{len(stored):,} of {self._total:,} cells are already there.")
 
     def skip(self, key: Key) -> None:
-        self._left[key.dataset, key.strategy] -= 1
+        self._left[key[:2]] -= 1
 
-    def add(self, key: Key, cpu_seconds: float | None) -> None:
-        """Count a cell that was run; one without a time has failed."""
+    def begin(self, key: Key) -> None:
+        self._running[key] = monotonic()
+
+    def end(self, key: Key, outcome: Cell | str) -> None:
         self.skip(key)
-        self._failed += cpu_seconds is None
-        self._costs[key.dataset, key.strategy].append(cpu_seconds or 0.0)
-        # The clock starts at the first result, so that the workers' start does not set the pace.
-        if self._first_result is None:
-            self._first_result = monotonic()
-        else:
-            self._cpu_since_first += cpu_seconds or 0.0
+        now, began = monotonic(), self._running.pop(key)
+        self._first_result = min(self._first_result, now)
+        self._failed += isinstance(outcome, str)
+        if began >= self._first_result:
+            self._measured[key[:2]].append(now - began)
+        else:  # it may have waited for its worker to start
+            self._measured[key[:2]].append(0.0 if isinstance(outcome, str) else outcome.cpu_seconds)
 
     def progress(self, workers: int) -> Progress:
+        left = self._seconds_left(max(workers, 1))
+        if left and left > LONG_SECONDS and not self._warned:
+            self._warned = True
+            self.notes.append(self._notice(left))
         return Progress(
             done=self._total - self._left.total() - self._failed,
             failed=self._failed,
@@ -65,23 +93,41 @@ class Tally:
             resumed=self._resumed,
             workers=workers,
             seconds=monotonic() - self._began,
-            seconds_left=self._seconds_left(),
-            notes=self._notes,
+            seconds_left=left,
+            notes=tuple(self.notes),
         )
 
-    def _seconds_left(self) -> float | None:
+    def _seconds_left(self, workers: int) -> float | None:
         if not self._left.total():
             return 0.0
-        if self._first_result is None or not self._cpu_since_first:
+        if not (self._measured or self._running) or not (costs := self._costs()):
             return None
-        known = {pair: fmean(costs) for pair, costs in self._costs.items()}
+        spent = [min(monotonic() - began, costs[key[:2]]) for key, began in self._running.items()]
+        work = sum(count * costs[pair] for pair, count in self._left.items()) - sum(spent)
+        return work / min(workers, self._left.total())
+
+    def _costs(self) -> dict[tuple[str, str], float]:
+        """Each pair's seconds for a cell, by the best evidence that there is."""
+        timed = self.forecast.cell_seconds(self._plan.settings.candidates)
+        known = timed | self._earlier | {pair: fmean(s) for pair, s in self._measured.items()}
+        if not known:
+            return {}
         by_strategy = defaultdict(list)
-        for (_, strategy), cost in known.items():
-            by_strategy[strategy].append(cost)
+        for pair in known.keys() - timed.keys():
+            by_strategy[pair[1]].append(known[pair])
         typical = {strategy: fmean(costs) for strategy, costs in by_strategy.items()}
-        overall = fmean(typical.values())
-        cpu_left = sum(
-            count * known.get(pair, typical.get(pair[1], overall))
-            for pair, count in self._left.items()
-        )
-        return cpu_left * (monotonic() - self._first_result) / self._cpu_since_first
+        overall = fmean(typical.values() or [0])
+        return {pair: known.get(pair, typical.get(pair[1], overall)) for pair in self._left}
+
+    def _notice(self, seconds: float) -> str:
+        candidates, trials, cures = self._plan.settings.candidates, self._plan.trials, []
+        if cap := self.forecast.cap_for(candidates, LONG_SECONDS / seconds):
+            shorter = seconds * self.forecast.share_left(candidates, cap)
+            cures.append(f"{named('candidates', cap)} would cut that to about {duration(shorter)}.")
+        elif (fewer := min(FEW_TRIALS, trials // 2)) > 1:
+            costs, beyond = self._costs(), trials - fewer
+            work = sum(costs[pair] * count for pair, count in self._left.items())
+            kept = sum(costs[pair] * max(count - beyond, 0) for pair, count in self._left.items())
+            shorter = seconds * kept / work
+            cures.append(f"{named('trials', fewer)} would cut that to about {duration(shorter)}.")
+        return " ".join([f"This will take about {duration(seconds)}.", *cures])

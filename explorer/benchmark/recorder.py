@@ -3,37 +3,38 @@
 import json
 import platform
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import astuple
 from importlib.metadata import version
-from itertools import product
 from pathlib import Path
 
-from explorer.benchmark import results_file
+from explorer.benchmark import results_file, schema
 from explorer.benchmark.plan import Plan
-from explorer.benchmark.results import Cell, Dataset, Key
-from explorer.settings import OPTIONS, UserError, spell
+from explorer.benchmark.results import Cell, Dataset, Key, Results
+from explorer.settings import UserError, named, spell
 from explorer.wording import listed
 
 _LIBRARIES = ("prefmap", "numpy", "scipy", "numba", "scikit-learn")
-_FIELDS = ("error", "majority_rate", "cpu_seconds", *results_file.ARRAY_TYPES)
 _KEY = "dataset = ? AND strategy = ? AND trial = ? AND fingerprint = ?"
 
 
 class Recorder:
-    """Creates or extends the file for a plan. A plan that does not fit leaves it untouched."""
+    """Creates or extends the file for a plan. A plan that does not fit leaves it untouched.
 
-    def __init__(self, path: Path, plan: Plan) -> None:
-        self._path, self._plan = path, plan
+    Without a path, the results are kept in memory.
+    """
+
+    def __init__(self, path: Path | None, plan: Plan) -> None:
+        self._path, self._plan = path or Path("the results"), plan
         self.notes: list[str] = []
-        with results_file.explained(path, "write"):
-            self._database = results_file.connect(path, "rwc")
+        with results_file.explained(self._path, "write"):
+            self._database = results_file.connect(path)
         try:
             with self._transaction() as database:
-                if path.stat().st_size == 0:
+                if path is None or path.stat().st_size == 0:
                     self._create(database)
-                results_file.check_format(database, path)
+                results_file.check_format(database, self._path)
+                schema.migrate(database)
                 self._refuse_other_settings(database)
                 self._refuse_other_data(database)
                 self._run = self._register(database)
@@ -44,21 +45,15 @@ class Recorder:
     def close(self) -> None:
         self._database.close()
 
-    def finished(self) -> dict[Key, float]:
-        """The CPU seconds of each of the plan's cells that is already stored."""
-        plan = self._plan
-        with results_file.explained(self._path, "read"):
-            rows = self._database.execute(
-                "SELECT dataset, strategy, trial, fingerprint, cpu_seconds FROM cells "
-                "WHERE error IS NULL AND trial < ?",
-                [plan.trials],
-            ).fetchall()
-        current = {(name, strategy.fingerprint) for name, strategy in plan.strategies.items()}
-        return {
-            Key(dataset, strategy, trial): seconds
-            for dataset, strategy, trial, fingerprint, seconds in rows
-            if dataset in plan.datasets and (strategy, fingerprint) in current
-        }
+    def results(self) -> Results:
+        with self._transaction("DEFERRED", "read") as database:
+            return results_file.read(database, self._path)
+
+    def finished(self) -> dict[Key, Cell]:
+        """The plan's cells that are already stored."""
+        plan, results = self._plan, self.results()
+        current = [n for n, s in plan.strategies.items() if results.strategies[n] == s.fingerprint]
+        return results.narrow(list(plan.datasets), current, plan.trials).cells
 
     def holds(self, key: Key) -> bool:
         with results_file.explained(self._path, "read"):
@@ -70,22 +65,38 @@ class Recorder:
         with self._transaction() as database:
             for key, outcome in outcomes.items():
                 primary_key = self._primary_key(key)
-                row = (*primary_key, self._run, *map(_columns(outcome).get, _FIELDS))
+                names = ("dataset", "strategy", "trial", "fingerprint", "run")
+                row = dict(zip(names, (*primary_key, self._run), strict=True)) | _columns(outcome)
                 database.execute(f"DELETE FROM cells WHERE {_KEY} AND error NOT NULL", primary_key)
-                database.execute(f"INSERT OR IGNORE INTO cells VALUES {_places(row)}", row)
+                database.execute(
+                    f"INSERT OR IGNORE INTO cells ({', '.join(row)}) VALUES (:{', :'.join(row)})",
+                    row,
+                )
+
+    def set_aside(self, datasets: Collection[str], strategies: Collection[str]) -> None:
+        """Move all cells of these sets and strategies to where they no longer count."""
+        places = [("dataset = ?", [name]) for name in datasets] + [
+            ("strategy = ? AND fingerprint = ?", [name, self._plan.strategies[name].fingerprint])
+            for name in strategies
+        ]
+        with self._transaction() as database:
+            for place, values in places:
+                database.execute(f"INSERT INTO outdated SELECT * FROM cells WHERE {place}", values)
+                database.execute(f"DELETE FROM cells WHERE {place}", values)
 
     def _primary_key(self, key: Key) -> tuple[str, str, int, str]:
         return (*key, self._plan.strategies[key.strategy].fingerprint)
 
     @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
-        with results_file.explained(self._path, "write"), self._database as database:
-            database.execute("BEGIN IMMEDIATE")
+    def _transaction(
+        self, lock: str = "IMMEDIATE", action: str = "write"
+    ) -> Iterator[sqlite3.Connection]:
+        with results_file.explained(self._path, action), self._database as database:
+            database.execute(f"BEGIN {lock}")
             yield database
 
     def _create(self, database: sqlite3.Connection) -> None:
-        for statement in results_file.SCHEMA.split(";"):  # executescript would commit first
-            database.execute(statement)
+        schema.migrate(database)
         settings = spell(self._plan.settings).items()
         database.executemany("INSERT INTO settings VALUES (?, ?)", settings)
 
@@ -93,14 +104,14 @@ class Recorder:
         old = spell(results_file.stored_settings(database, self._path))
         new = spell(self._plan.settings)
         differences = [
-            f"{option.flag} {old.get(name, 'unset')} (now {new.get(name, 'unset')})"
-            for name, option in OPTIONS.items()
+            f"{named(name, old.get(name, 'unset'))} (now {new.get(name, 'unset')})"
+            for name in old | new
             if old.get(name) != new.get(name)
         ]
         if differences:
             raise UserError(
                 f"{self._path} was run with {', '.join(differences)}. "
-                "Use the same settings, or another --out."
+                f"Use the same settings, or another {named('out')}."
             )
 
     def _refuse_other_data(self, database: sqlite3.Connection) -> None:
@@ -111,13 +122,26 @@ class Recorder:
                 change = "its values differ" if before == now else f"it had {before}; now {now}"
                 raise UserError(
                     f"The data of {name} has changed since {self._path} was run: {change}. "
-                    "Use the same data, --label and --positive, or another --out."
+                    f"Use the same data, read in the same way, or another {named('out')}."
                 )
 
     def _register(self, database: sqlite3.Connection) -> int | None:
         plan = self._plan
-        for row in map(astuple, plan.datasets.values()):
-            database.execute(f"INSERT OR IGNORE INTO datasets VALUES {_places(row)}", row)
+        for one in plan.datasets.values():
+            roles = one.roles and json.dumps(one.roles.to_json())
+            database.execute(
+                "INSERT INTO datasets VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (name) "
+                "DO UPDATE SET classes = excluded.classes, roles = excluded.roles",
+                (
+                    one.name,
+                    one.kind,
+                    one.digest,
+                    one.rows,
+                    one.features,
+                    json.dumps(one.classes),
+                    roles,
+                ),
+            )
         known = dict(database.execute("SELECT name, fingerprint FROM strategies"))
         for name, strategy in plan.strategies.items():
             if known.get(name, strategy.fingerprint) != strategy.fingerprint:
@@ -132,10 +156,7 @@ class Recorder:
         database.executemany(
             "INSERT INTO planned VALUES (?, ?, ?, ?) ON CONFLICT (dataset, strategy, fingerprint) "
             "DO UPDATE SET trials = max(trials, excluded.trials)",
-            (
-                (dataset, name, strategy.fingerprint, plan.trials)
-                for dataset, (name, strategy) in product(plan.datasets, plan.strategies.items())
-            ),
+            ((*pair, plan.strategies[pair[1]].fingerprint, plan.trials) for pair in plan.pairs()),
         )
         versions = {name: version(name) for name in _LIBRARIES}
         earlier = "SELECT versions FROM runs WHERE id IN (SELECT run FROM cells)"
@@ -143,7 +164,7 @@ class Recorder:
         if others := sorted(used - {versions["prefmap"]}):
             self.notes.append(
                 f"The cells that prefmap {listed(others)} computed are kept. "
-                "To compute them again, give another --out."
+                f"To compute them again, give another {named('out')}."
             )
         versions["python"] = platform.python_version()
         query = "INSERT INTO runs (started, versions) VALUES (datetime('now'), ?)"
@@ -153,18 +174,18 @@ class Recorder:
 def _columns(outcome: Cell | str) -> dict[str, object]:
     if isinstance(outcome, str):
         return {"error": outcome}
-    arrays = results_file.ARRAY_TYPES.items()
-    return vars(outcome) | {
-        name: getattr(outcome, name).astype(dtype).tobytes() for name, dtype in arrays
+    arrays = {
+        name: array.astype(dtype).tobytes()
+        for name, dtype in schema.ARRAY_TYPES.items()
+        if (array := getattr(outcome, name)) is not None
+    }
+    return arrays | {
+        "majority_rate": outcome.majority_rate,
+        "cpu_seconds": outcome.cpu_seconds,
+        "reference": json.dumps(outcome.reference) if outcome.reference else None,
     }
 
 
-def _places(row: tuple[object, ...]) -> str:
-    return f"({', '.join('?' * len(row))})"
-
-
 def _outline(dataset: Dataset) -> str:
-    return (
-        f"{dataset.rows:,} rows × {dataset.features:,} features, "
-        f"{dataset.positives:,} of class {dataset.positive_class!r}"
-    )
+    sizes = listed((f"{rows:,} of class {name!r}" for name, rows in dataset.classes.items()), 4)
+    return f"{dataset.rows:,} rows × {dataset.features:,} features, {sizes}"

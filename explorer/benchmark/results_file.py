@@ -1,53 +1,26 @@
-"""The format of a results file, and reading one. docs/benchmark.md describes the tables."""
+"""Opening and reading a results file."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 import numpy as np
 
+from explorer.benchmark import schema
 from explorer.benchmark.cache import cache_folder
 from explorer.benchmark.results import Cell, Dataset, Key, Results
-from explorer.settings import RunSettings, UserError, View
+from explorer.settings import RunSettings, UserError, View, named
 
 if TYPE_CHECKING:
     import pandas as pd
 
-APPLICATION_ID = int.from_bytes(b"PMAP")
-FORMAT_VERSION = 1
 LOCK_WAIT_SECONDS = 60
-ARRAY_TYPES = {"start": "<i8", "queried": "<i8", "accuracy": "<f8", "balanced_accuracy": "<f8"}
-
-# The default rollback journal, not WAL: the results are then one file, which can be copied after
-# a kill, kept on a network drive and read from a read-only folder.
-SCHEMA = f"""
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE runs (id INTEGER PRIMARY KEY, started TEXT NOT NULL, versions TEXT NOT NULL);
-CREATE TABLE datasets (
-    name TEXT PRIMARY KEY, kind TEXT NOT NULL, digest TEXT NOT NULL,
-    rows INTEGER NOT NULL, features INTEGER NOT NULL, positives INTEGER NOT NULL,
-    negative_class TEXT NOT NULL, positive_class TEXT NOT NULL
-);
-CREATE TABLE strategies (name TEXT PRIMARY KEY, fingerprint TEXT NOT NULL);
-CREATE TABLE planned (
-    dataset TEXT NOT NULL, strategy TEXT NOT NULL, fingerprint TEXT NOT NULL,
-    trials INTEGER NOT NULL,
-    PRIMARY KEY (dataset, strategy, fingerprint)
-);
-CREATE TABLE cells (
-    dataset TEXT NOT NULL, strategy TEXT NOT NULL, trial INTEGER NOT NULL,
-    fingerprint TEXT NOT NULL, run INTEGER NOT NULL, error TEXT,
-    majority_rate REAL, cpu_seconds REAL,
-    start BLOB, queried BLOB, accuracy BLOB, balanced_accuracy BLOB,
-    PRIMARY KEY (dataset, strategy, trial, fingerprint)
-)
-"""
 
 # An edited plug-in keeps its old cells in the file, but only those of its latest code count.
 _CURRENT = "t JOIN strategies s ON t.strategy = s.name AND t.fingerprint = s.fingerprint"
@@ -64,12 +37,12 @@ def read_results(path: str | PathLike[str]) -> Results:
     with explained(path, "read"), closing(connect(path, "rw")) as database:
         database.execute("BEGIN")
         check_format(database, path)
-        try:
-            return _read(database, path)
-        except UserError:
-            raise
-        except (TypeError, ValueError) as error:
-            raise sqlite3.DatabaseError(error) from None
+        if schema.format_of(database) == schema.FORMAT_VERSION:
+            return read(database, path)
+        with closing(connect(None)) as copy:  # an older file stays as it is
+            database.backup(copy)
+            schema.migrate(copy)
+            return read(copy, path)
 
 
 def load_results(path: str | PathLike[str]) -> "pd.DataFrame":
@@ -77,11 +50,12 @@ def load_results(path: str | PathLike[str]) -> "pd.DataFrame":
     return read_results(path).frame()
 
 
-def connect(path: Path, mode: str) -> sqlite3.Connection:
-    if path.exists() and not path.is_file():
+def connect(path: Path | None, mode: str = "rwc") -> sqlite3.Connection:
+    """To a file, or without one to a database in memory."""
+    if path and path.exists() and not path.is_file():
         raise _not_ours(path)
     return sqlite3.connect(
-        f"{path.resolve().as_uri()}?mode={mode}",
+        f"{sqlite_uri(path.resolve())}?mode={mode}" if path else ":memory:",
         uri=True,
         timeout=LOCK_WAIT_SECONDS,
         isolation_level=None,
@@ -89,13 +63,19 @@ def connect(path: Path, mode: str) -> sqlite3.Connection:
     )
 
 
+def sqlite_uri(path: PurePath) -> str:
+    """SQLite refuses a host, so a Windows share's server goes in the path: file:////server/…"""
+    text = path.as_posix()
+    return f"file://{'/' * (not text.startswith('/'))}{quote(os.fsencode(text), safe='/:')}"
+
+
 def check_format(database: sqlite3.Connection, path: Path) -> None:
-    if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+    if database.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
         raise _not_ours(path)
-    if (version := database.execute("PRAGMA user_version").fetchone()[0]) != FORMAT_VERSION:
+    if (version := schema.format_of(database)) > schema.FORMAT_VERSION:
         raise UserError(
-            f"{path} is in results format {version}, and this prefmap knows format "
-            f"{FORMAT_VERSION}. Upgrade prefmap."
+            f"{path} is in results format {version}, and this prefmap knows formats up to "
+            f"{schema.FORMAT_VERSION}. Upgrade prefmap."
         )
 
 
@@ -108,7 +88,10 @@ def stored_settings(database: sqlite3.Connection, path: Path) -> RunSettings:
 
 def stored_datasets(database: sqlite3.Connection) -> dict[str, Dataset]:
     rows = database.execute("SELECT * FROM datasets ORDER BY rowid")
-    return {row[0]: Dataset(*row) for row in rows}
+    return {
+        name: Dataset(name, kind, digest, count, features, json.loads(classes), None)
+        for name, kind, digest, count, features, classes, roles in rows
+    }
 
 
 @contextmanager
@@ -128,7 +111,7 @@ def explained(path: Path, action: str) -> Iterator[None]:
             "BUSY": "Close the program that holds it and try again.",
             "CANTOPEN": no_access,
             "READONLY": no_access,
-        }.get(kind, "The file is damaged: restore a copy, or run again with another --out.")
+        }.get(kind, f"The file is damaged: restore a copy, or use another {named('out')}.")
         raise UserError(f"Cannot {action} {path}: {error}. {cure}") from None
 
 
@@ -136,24 +119,43 @@ def _not_ours(path: Path) -> UserError:
     return UserError(f"{path} is not a prefmap results file, and is left as it is. Name another.")
 
 
+def read(database: sqlite3.Connection, path: Path) -> Results:
+    try:
+        return _read(database, path)
+    except UserError:
+        raise
+    except (TypeError, ValueError, KeyError) as error:
+        raise sqlite3.DatabaseError(error) from None
+
+
 def _read(database: sqlite3.Connection, path: Path) -> Results:
+    runs = database.execute("SELECT id, versions FROM runs ORDER BY id")
+    versions = {run: json.loads(text) for run, text in runs}
     cells, failures = {}, {}
     rows = database.execute(
-        f"SELECT dataset, strategy, trial, error, majority_rate, cpu_seconds, "
-        f"{', '.join(ARRAY_TYPES)} FROM cells {_CURRENT} ORDER BY dataset, strategy, trial"
+        "SELECT dataset, strategy, trial, run, error, majority_rate, cpu_seconds, reference, "
+        f"{', '.join(schema.ARRAY_TYPES)} FROM cells {_CURRENT} ORDER BY dataset, strategy, trial"
     )
-    for dataset, strategy, trial, error, majority_rate, cpu_seconds, *blobs in rows:
+    for dataset, strategy, trial, run, error, majority, seconds, reference, *blobs in rows:
         key = Key(dataset, strategy, trial)
         if error is not None:
             failures[key] = error
             continue
         arrays = {
             name: np.frombuffer(blob, dtype)
-            for (name, dtype), blob in zip(ARRAY_TYPES.items(), blobs, strict=True)
+            for (name, dtype), blob in zip(schema.ARRAY_TYPES.items(), blobs, strict=True)
+            if blob is not None
         }
-        cells[key] = Cell(**arrays, majority_rate=majority_rate, cpu_seconds=cpu_seconds)
+        if "counts" not in arrays:  # format 1 knew no batches
+            arrays["counts"] = np.arange(len(arrays["accuracy"]))
+        cells[key] = Cell(
+            **arrays,
+            majority_rate=majority,
+            cpu_seconds=seconds,
+            reference=json.loads(reference) if reference else {},
+            version=versions[run]["prefmap"],
+        )
     planned = database.execute(f"SELECT dataset, strategy, trials FROM planned {_CURRENT}")
-    (versions,) = database.execute("SELECT versions FROM runs ORDER BY id DESC").fetchone()
     return Results(
         settings=stored_settings(database, path),
         datasets=stored_datasets(database),
@@ -161,5 +163,5 @@ def _read(database: sqlite3.Connection, path: Path) -> Results:
         planned={(dataset, strategy): trials for dataset, strategy, trials in planned},
         cells=cells,
         failures=failures,
-        versions=json.loads(versions),
+        versions=versions[max(versions)],
     )

@@ -1,30 +1,30 @@
 """Running a plan's missing cells and storing each as it finishes."""
 
-import pickle
 import time
-from collections import Counter, deque
 from collections.abc import Generator, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
-from importlib.metadata import version
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-
-from joblib import cpu_count
+from typing import Any
 
 import strategies
-from explorer.benchmark.cluster import ClusterWorkers
-from explorer.benchmark.local import LocalWorkers
-from explorer.benchmark.plan import Plan
-from explorer.benchmark.progress import Progress, Tally
+from explorer.benchmark.forecast import make_forecast
+from explorer.benchmark.jobs import Jobs
+from explorer.benchmark.plan import BENCHMARK_SETTINGS, Plan, make_plan
+from explorer.benchmark.progress import FEW_TRIALS, Progress, Tally
 from explorer.benchmark.recorder import Recorder
-from explorer.benchmark.results import Cell, Key
-from explorer.benchmark.worker import Job, Outcome, pack
-from explorer.workers import WorkerDied
+from explorer.benchmark.replay import check_stored
+from explorer.benchmark.results import Key, Results
+from explorer.benchmark.worker import run_cell
+from explorer.data import Source
+from explorer.settings import BENCHMARK_STRATEGIES, RunSettings
+from explorer.workers import Call, Workers
+from explorer.workers.cluster import Cluster
 
 REPORT_SECONDS = 0.25
-# A first death may be someone else's doing. A second is put down to the cell.
-MOST_DEATHS = 2
+# What `compare` allows its first few trials.
+FIRST_ANSWER_SECONDS = 25
 
 
 def run_plan(
@@ -34,92 +34,86 @@ def run_plan(
 
     The file exists from the first yield. Closing the generator stops the workers at once.
     """
-    workers = LocalWorkers(jobs or cpu_count()) if scheduler is None else ClusterWorkers(scheduler)
-    with closing(workers), closing(Recorder(Path(path), plan)) as recorder:
-        stored = recorder.finished()
-        tally = Tally(plan, stored, recorder.notes)
-        yield (start := tally.progress(workers.slots()))
-        if scheduler is None and start.done < start.total:
-            strategies.warm_up()  # here, so that the workers do not each compile the kernels
+    pool = Workers(jobs) if scheduler is None else Cluster(scheduler)
+    with closing(pool), closing(Recorder(Path(path), plan)) as recorder:
+        yield from _reports(Jobs(plan, pool), recorder, compile_here=scheduler is None)
 
-        def missing() -> Iterator[Key]:
-            for key in plan.cells():
-                if key in stored:
-                    continue
-                if recorder.holds(key):  # by another run on the same file
-                    tally.skip(key)
-                else:
-                    yield key
 
-        dispatcher = _Dispatcher(plan, workers, missing())
-        reported = time.monotonic()
-        while dispatcher.has_work():
-            if outcomes := dispatcher.collect():
-                recorder.store(outcomes)
-            for key, outcome in outcomes.items():
-                tally.add(key, outcome.cpu_seconds if isinstance(outcome, Cell) else None)
+def compare(
+    source: Source,
+    names: Any = BENCHMARK_STRATEGIES,
+    settings: RunSettings = BENCHMARK_SETTINGS,
+    trials: int = 20,
+) -> Generator[tuple[Progress, Results | None], None, None]:
+    """A benchmark of one table that leaves nothing on disk, for someone who waits for it.
+
+    Results come whenever more trials are whole, from the fifth on. Where those would take long,
+    the candidates are capped, as the results' settings then show.
+    """
+    plan = make_plan([source], names, settings, trials)
+    with closing(Workers()) as pool:
+        jobs, tally = Jobs(plan, pool), Tally(plan)
+        strategies.warm_up()
+        for _ in _time(jobs, tally, list(plan.pairs())):
+            yield tally.progress(jobs.workers()), None
+        first, forecast = min(FEW_TRIALS, trials), tally.forecast
+        seconds = first * sum(forecast.cell_seconds(settings.candidates).values()) / jobs.workers()
+        if seconds > FIRST_ANSWER_SECONDS:
+            cap = forecast.cap_for(settings.candidates, FIRST_ANSWER_SECONDS / seconds)
+            settings = replace(plan.settings, candidates=cap or settings.candidates)
+            plan = replace(plan, settings=settings)
+        with closing(Recorder(None, plan)) as recorder:
+            shown = first - 1
+            for progress in _reports(Jobs(plan, pool), recorder):
+                results = None
+                if (progress.done + progress.failed) // len(plan.strategies) > shown:
+                    results = recorder.results()
+                    ended = results.cells.keys() | results.failures.keys()
+                    whole = next((key.trial for key in plan.cells() if key not in ended), trials)
+                    results, shown = results if whole > shown else None, max(whole, shown)
+                yield progress, results
+
+
+def _reports(jobs: Jobs, recorder: Recorder, *, compile_here: bool = False) -> Iterator[Progress]:
+    tally = Tally(jobs.plan)
+    tally.notes += recorder.notes
+    yield tally.progress(jobs.workers())
+    if compile_here:
+        strategies.warm_up()  # so that the workers do not each compile the kernels
+    reported = time.monotonic()
+    with closing(_work(jobs, recorder, tally)) as moments:
+        for _ in moments:
             if time.monotonic() - reported >= REPORT_SECONDS:
-                yield tally.progress(workers.slots())
+                yield tally.progress(jobs.workers())
                 reported = time.monotonic()
-        yield tally.progress(workers.slots())
+    yield tally.progress(jobs.workers())
 
 
-class _Dispatcher:
-    """Keeps every worker busy, and sends again the jobs that come back undone."""
+def _work(jobs: Jobs, recorder: Recorder, tally: Tally) -> Generator[None, None, None]:
+    """Check what is stored, time what may be slow, and run the rest. It yields now and then."""
+    tally.notes += yield from check_stored(jobs, recorder)
+    stored = recorder.finished()
+    tally.resume(stored)
+    unfinished = dict.fromkeys(key[:2] for key in jobs.plan.cells() if key not in stored)
+    yield from _time(jobs, tally, list(unfinished))
 
-    def __init__(
-        self, plan: Plan, workers: LocalWorkers | ClusterWorkers, keys: Iterator[Key]
-    ) -> None:
-        self._plan, self._workers, self._keys = plan, workers, keys
-        self._version = version("prefmap")
-        self._strategies = {name: pack(s) for name, s in plan.strategies.items()}
-        self._running: dict[Future[Outcome], Key] = {}
-        self._again: deque[Key] = deque()
-        self._deaths: Counter[Key] = Counter()
-        self._next = next(keys, None)
-
-    def has_work(self) -> bool:
-        return bool(self._next or self._again or self._running)
-
-    def collect(self) -> dict[Key, Cell | str]:
-        """Wait a moment for cells. Their workers have new jobs by the time this returns."""
-        self._fill()
-        if not self._running:  # a cluster without workers, so far
-            time.sleep(REPORT_SECONDS)
-        outcomes: dict[Key, Cell | str] = {}
-        for future in wait(self._running, REPORT_SECONDS, FIRST_COMPLETED).done:
-            key = self._running.pop(future)
-            try:
-                outcome = self._workers.outcome(future)
-            except WorkerDied:
-                self._deaths[key] += 1
-                died = "Its worker died each time, by a crash or for lack of memory."
-                outcome = died if self._deaths[key] >= MOST_DEATHS else None
-            if outcome is None:
-                self._again.append(key)
+    def missing() -> Iterator[tuple[Key, Call]]:
+        for key in jobs.plan.cells():
+            if key in stored:
+                continue
+            if recorder.holds(key):  # by another run on the same file
+                tally.skip(key)
             else:
-                outcomes[key] = outcome
-        self._fill()
-        return outcomes
+                tally.begin(key)
+                yield jobs.call(key, run_cell)
 
-    def _fill(self) -> None:
-        while len(self._running) < self._workers.slots():
-            if self._again:
-                self._submit(self._again.popleft(), with_source=True)
-            elif self._next:
-                self._submit(self._next, with_source=False)
-                self._next = next(self._keys, None)
-            else:
-                return
+    for outcomes in jobs.run(missing()):
+        if outcomes:
+            recorder.store(outcomes)
+        for key, outcome in outcomes.items():
+            tally.end(key, outcome)
+        yield
 
-    def _submit(self, key: Key, *, with_source: bool) -> None:
-        plan, dataset = self._plan, self._plan.datasets[key.dataset]
-        job = Job(
-            version=self._version,
-            settings=plan.settings,
-            trial=key.trial,
-            strategy=self._strategies[key.strategy],
-            source_key=f"{dataset.kind}/{dataset.name}/{dataset.digest}",
-            source=pickle.dumps(plan.sources[key.dataset]) if with_source else None,
-        )
-        self._running[self._workers.submit(job)] = key
+
+def _time(jobs: Jobs, tally: Tally, pairs: list[tuple[str, str]]) -> Generator[None, None, None]:
+    tally.forecast = yield from make_forecast(jobs, pairs)

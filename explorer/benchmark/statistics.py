@@ -1,5 +1,6 @@
 """The tests behind a summary. Where a test has no answer, the result is None, never NaN."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -48,31 +49,66 @@ class Ranking:
     untested: str = ""
 
 
-def margin(samples: Floats) -> Floats:
-    """Half the width of the 95% t interval of the mean over the first axis; 0 for one sample."""
-    from scipy import stats  # slow to import, and workers never need it
+def margin(samples: Floats) -> Floats:  # LEAVING
+    mean, low, _ = band(samples)
+    return mean - low
 
-    count = len(samples)
+
+def band(samples: Floats) -> tuple[Floats, Floats, Floats]:
+    """The mean over the first axis and its 95% t interval, within 0 to 1."""
+    count, mean = len(samples), samples.mean(axis=0)
     if count < 2:
-        return np.zeros(samples.shape[1:])
-    quantile = stats.t.ppf(1 - SIGNIFICANCE / 2, count - 1)
-    return quantile * samples.std(axis=0, ddof=1) / np.sqrt(count)
+        return mean, mean, mean
+    margin = _t_quantile(count) * samples.std(axis=0, ddof=1) / np.sqrt(count)
+    return mean, np.maximum(mean - margin, 0), np.minimum(mean + margin, 1)
 
 
-def paired_difference(first: Floats, second: Floats) -> Difference:
-    from scipy import stats
+def mean_difference(gaps: Floats, shared: float = 0.0) -> Difference:
+    """The paired t-test. `shared` is the error that all gaps share, in units of their variance."""
+    from scipy.special import stdtr  # slow to import, and workers never need it
 
-    gaps = first - second
-    mean = float(gaps.mean())
-    if len(gaps) < 2:
+    count, mean = len(gaps), float(gaps.mean())
+    if count < 2:
         return Difference(mean, None, None)
     if abs(gaps).max() < ROUNDING:
         return Difference(0.0, 0.0, 1.0)
     if np.ptp(gaps) < ROUNDING:
         # Accuracies are counts, so two or three gaps can be equal by chance. That would make t
         # infinite, and the sign test decides instead.
-        return Difference(mean, 0.0, float(stats.binomtest(0, len(gaps)).pvalue))
-    return Difference(mean, float(margin(gaps)), float(stats.ttest_rel(first, second).pvalue))
+        return Difference(mean, 0.0, 2 * 0.5**count)
+    error = float(gaps.std(ddof=1) * np.sqrt(1 / count + shared))
+    p = float(2 * stdtr(count - 1, -abs(mean) / error))
+    return Difference(mean, _t_quantile(count) * error, p)
+
+
+def p_above_zero(leads: Floats, shared: float, ceiling: float) -> float:
+    """The one-sided test that the mean lead is above 0.
+
+    A few trials leave their own spread so uncertain that t finds nothing, however large the lead.
+    `ceiling` is a standard deviation that chance is not expected to exceed, and stands in for it.
+    """
+    from scipy.special import ndtr
+
+    by_t = mean_difference(leads, shared)
+    if by_t.p is None or by_t.mean <= 0:
+        return 1.0
+    error = max(ceiling, leads.std(ddof=1)) * np.sqrt(1 / len(leads) + shared)
+    return min(by_t.p / 2, float(ndtr(-by_t.mean / error)))
+
+
+def signed_rank_p(gaps: Floats) -> float:
+    from scipy.stats import wilcoxon
+
+    unequal = gaps[abs(gaps) > ROUNDING]
+    return float(wilcoxon(unequal).pvalue) if len(unequal) else 1.0
+
+
+def holm(p_values: Mapping[str, float]) -> dict[str, float]:
+    """Raised so that the chance of any false claim among them all stays at the level."""
+    adjusted, floor = {}, 0.0
+    for place, name in enumerate(sorted(p_values, key=p_values.__getitem__)):
+        adjusted[name] = floor = min(max(floor, (len(p_values) - place) * p_values[name]), 1.0)
+    return adjusted
 
 
 def rank(names: tuple[str, ...], scores: Floats) -> Ranking:
@@ -96,11 +132,10 @@ def rank(names: tuple[str, ...], scores: Floats) -> Ranking:
     return Ranking(ranks, float(statistic), float(p), critical, groups)
 
 
-def first_lasting(curve: Floats, level: float) -> int | None:
-    """The first query from which the curve stays at or above the level."""
-    below = np.flatnonzero(curve < level - ROUNDING)
-    first = int(below[-1]) + 1 if len(below) else 0
-    return first if first < len(curve) else None
+def _t_quantile(count: int) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(count - 1, 1 - SIGNIFICANCE / 2))
 
 
 def _groups(ranks: dict[str, float], reach: float) -> tuple[tuple[str, ...], ...]:

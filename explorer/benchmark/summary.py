@@ -1,31 +1,26 @@
 """From cells to the figures of a report. Tables, print and the app all draw from these."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
 from explorer.benchmark import statistics
 from explorer.benchmark.coverage import comparable
-from explorer.benchmark.results import Cell, Dataset, Key, Results
-from explorer.benchmark.statistics import Difference, Floats, Ranking
-from explorer.settings import RunSettings
+from explorer.benchmark.plan import BASELINE, baseline_of
+from explorer.benchmark.results import Cell, Key, Results, as_held
+from explorer.benchmark.set_summary import SetSummary
+from explorer.benchmark.statistics import Ranking
+from explorer.settings import MEASURES, Display, RunSettings, UserError, named
+from explorer.trial.chance import chance_level
+from explorer.wording import counted, listed
 
-BASELINE = "random"
 # The 2016 paper's proposals, each with the method that it changes.
 ORIGINALS = {"ueer": "eer", "umli": "mli"}
-
-
-@dataclass(frozen=True, eq=False)
-class Curve:
-    """Mean accuracy after 0, 1, 2, … queries, with its 95% band (of no width for one trial)."""
-
-    mean: Floats
-    low: Floats
-    high: Floats
 
 
 class Record(NamedTuple):
@@ -40,71 +35,30 @@ class Record(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class SetSummary:
-    """One set, on the trials that every strategy has finished. Dicts are keyed by strategy."""
-
-    dataset: Dataset
-    trials: int
-    majority_rate: float
-    trial_alc: dict[str, Floats]
-    curves: dict[str, Curve]
-    seconds_per_query: dict[str, float]
-
-    @property
-    def name(self) -> str:
-        return self.dataset.name
-
-    @cached_property
-    def alc(self) -> dict[str, float]:
-        return {name: float(values.mean()) for name, values in self.trial_alc.items()}
-
-    @cached_property
-    def best(self) -> frozenset[str]:
-        """The best strategy and those tied with it. Empty if there is nothing to test."""
-        if self.trials < 2 or len(self.alc) < 2:
-            return frozenset()
-        top = max(self.alc, key=self.alc.__getitem__)
-        return frozenset(name for name in self.alc if self.difference(name, top).outcome == "tie")
-
-    @property
-    def identical(self) -> bool:
-        """Whether all strategies have the same ALC in every trial."""
-        spread = np.ptp(list(self.trial_alc.values()), axis=0)
-        return bool(spread.max() < statistics.ROUNDING)
-
-    @cached_property
-    def queries_needed(self) -> dict[str, int | None]:
-        """Queries until the mean curve stays at random's final level; None is "not reached".
-
-        Empty without random.
-        """
-        if BASELINE not in self.curves:
-            return {}
-        level = self.curves[BASELINE].mean[-1]
-        return {name: statistics.first_lasting(c.mean, level) for name, c in self.curves.items()}
-
-    def labels_saved(self, strategy: str) -> int | None:
-        """How many fewer queries than random it needs; negative if more, None if not reached."""
-        needed, baseline = self.queries_needed.get(strategy), self.queries_needed.get(BASELINE)
-        return None if needed is None or baseline is None else baseline - needed
-
-    def difference(self, strategy: str, against: str = BASELINE) -> Difference:
-        return statistics.paired_difference(self.trial_alc[strategy], self.trial_alc[against])
-
-
-@dataclass(frozen=True, eq=False)
 class Summary:
-    """Every set that can be compared, sorted by random's ALC. `sets` is empty if none can.
+    """Every set that can be compared, by one of `MEASURES`. `sets` is empty if none can.
 
     `notes` are sentences on what is unfinished, failed or left out: show them with the figures.
+    `computed_by` are the versions of prefmap behind the cells.
     """
 
     settings: RunSettings
     measure: str
     strategies: tuple[str, ...]
+    baselines: dict[str, str]
     sets: tuple[SetSummary, ...]
     notes: tuple[str, ...]
     versions: dict[str, str]
+    computed_by: tuple[str, ...]
+    titles: dict[str, str] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        compared = counted(len(self.strategies), "strategy", "strategies")
+        return f"<Summary of {compared} on {counted(len(self.sets), 'set')}>"
+
+    def title(self, name: str) -> str:
+        """How a strategy or a set is shown."""
+        return self.titles.get(name, name)
 
     @cached_property
     def mean_alc(self) -> dict[str, float]:
@@ -121,7 +75,9 @@ class Summary:
         scores = np.array([list(one.alc.values()) for one in self.sets])
         return statistics.rank(self.strategies, scores)
 
-    def record(self, strategy: str, against: str = BASELINE) -> Record:
+    def record(self, strategy: str, against: str | None = None) -> Record:
+        """Against its own baseline, unless another is named."""
+        against = against or baseline_of(strategy)
         outcomes = Counter(one.difference(strategy, against).outcome for one in self.sets)
         return Record(outcomes["win"], outcomes["tie"], outcomes["loss"])
 
@@ -129,31 +85,87 @@ class Summary:
         return {name: float(np.mean([row[name] for row in rows])) for name in self.strategies}
 
 
-def summarise(results: Results, *, balanced: bool = False) -> Summary:
-    """Compare the strategies by accuracy, or by balanced accuracy."""
+def summarise(
+    results: Results,
+    measure: str | None = None,
+    rename: Mapping[str, str] | Iterable[tuple[str, str]] = (),
+    balanced: bool | None = None,  # LEAVING
+) -> Summary:
+    """Compare the strategies: by balanced accuracy if a set is a user's own, else by accuracy."""
+    measure = "balanced" if balanced else measure  # LEAVING
+    own = any(dataset.kind == "own" for dataset in results.datasets.values())
+    measure = Display(measure=measure).measure or ("balanced" if own else "accuracy")
     strategies, trials, notes = comparable(results)
-    sets = [
-        _summarise_set(
-            results.datasets[name],
-            {s: [results.cells[Key(name, s, trial)] for trial in numbers] for s in strategies},
-            balanced,
-        )
+    compared = strategies if trials else ()
+    baselines = {s: base for s in compared if s != (base := baseline_of(s)) and base in compared}
+    cells = {
+        name: {s: [results.cells[Key(name, s, trial)] for trial in numbers] for s in compared}
         for name, numbers in trials.items()
-    ]
-    sets.sort(key=lambda one: (one.alc.get(BASELINE, np.mean([*one.alc.values()])), one.name))
-    measure = "balanced accuracy" if balanced else "accuracy"
-    compared = strategies if sets else ()
-    return Summary(results.settings, measure, compared, tuple(sets), notes, results.versions)
+    }
+    used = [cell for by_name in cells.values() for runs in by_name.values() for cell in runs]
+    _require_measure(used, measure)
+    computed_by = tuple(sorted({cell.version for cell in used}))
+    if len(computed_by) > 1:
+        notes += (f"These results mix cells from prefmap versions {listed(computed_by)}.",)
+    return Summary(
+        settings=results.settings,
+        measure=measure,
+        strategies=compared,
+        baselines=baselines,
+        sets=tuple(_summarise_set(results, n, cells[n], baselines, measure) for n in cells),
+        notes=notes,
+        versions=results.versions,
+        computed_by=computed_by,
+        titles=_titles(dict(rename), results),
+    )
 
 
-def _summarise_set(dataset: Dataset, cells: dict[str, list[Cell]], balanced: bool) -> SetSummary:
-    trial_alc, curves, seconds = {}, {}, {}
-    for name, runs in cells.items():
-        scores = np.array([run.balanced_accuracy if balanced else run.accuracy for run in runs])
-        mean, margin = scores.mean(axis=0), statistics.margin(scores)
-        trial_alc[name] = scores.mean(axis=1)
-        curves[name] = Curve(mean, np.maximum(mean - margin, 0), np.minimum(mean + margin, 1))
+def _require_measure(cells: list[Cell], measure: str) -> None:
+    if lacking := [cell for cell in cells if measure not in cell.curves]:
+        raise UserError(
+            f"{MEASURES[measure]} is missing from {len(lacking):,} of these {len(cells):,} cells, "
+            f"which prefmap {lacking[0].version} computed. Judge by "
+            f"{named('measure', 'accuracy')} or {named('measure', 'balanced')}, or run them again "
+            f"with another {named('out')}."
+        )
+
+
+def _titles(rename: dict[str, str], results: Results) -> dict[str, str]:
+    names = [*results.strategies, *results.datasets]
+    titles = {as_held("name to rename", old, names): new for old, new in rename.items()}
+    for group in (results.strategies, results.datasets):
+        shown = Counter(titles.get(name, name) for name in group)
+        if twice := [title for title, count in shown.items() if count > 1]:
+            raise UserError(f"{named('rename')} would give two things the name {twice[0]!r}.")
+    return titles
+
+
+def _summarise_set(
+    results: Results,
+    name: str,
+    cells: dict[str, list[Cell]],
+    baselines: dict[str, str],
+    measure: str,
+) -> SetSummary:
+    scores, counts, seconds = {}, {}, {}
+    for strategy, runs in cells.items():
+        # Where repeated rows stay together, pools differ in size, and some may run out sooner.
+        shortest = min((run.counts for run in runs), key=lambda made: made[-1])
+        last = len(shortest) - 1
+        points = last + all(run.counts[last] == shortest[last] for run in runs)
+        counts[strategy] = shortest[:points]
+        scores[strategy] = np.array([run.curves[measure][:points] for run in runs])
         queries = sum(len(run.queried) for run in runs)
-        seconds[name] = sum(run.cpu_seconds for run in runs) / max(queries, 1)
-    majority_rate = 0.5 if balanced else float(np.mean([run.majority_rate for run in runs]))
-    return SetSummary(dataset, len(runs), majority_rate, trial_alc, curves, seconds)
+        seconds[strategy] = sum(run.cpu_seconds for run in runs) / max(queries, 1)
+    dataset, majority_rate = results.datasets[name], fmean(run.majority_rate for run in runs)
+    whole_pool = [run.reference[measure] for run in cells.get(BASELINE, []) if run.reference]
+    return SetSummary(
+        dataset=dataset,
+        test_share=results.settings.test_share,
+        scores=scores,
+        counts=counts,
+        baselines=baselines,
+        chance=chance_level(measure, len(dataset.classes), majority_rate),
+        reference=fmean(whole_pool) if len(whole_pool) == len(runs) else None,
+        seconds_per_query=seconds,
+    )

@@ -4,39 +4,55 @@ from pathlib import Path
 
 import click
 
-from explorer.cli.flags import note, with_flags
+from explorer.cli.flags import note, setting_flags, with_flags
 from explorer.settings import View
 
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option(
+    "-o",
+    "--out",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    help="Write it to this .txt, .md, .tex, .csv or .html file.  [default: standard output]",
+)
+@click.option(
     "--format",
     type=click.Choice(["text", "markdown", "latex", "csv", "html"], case_sensitive=False),
-    default="text",
-    show_default=True,
-    help="How the report is written to standard output.",
+    help="How the report is written.  [default: by the ending of --out, or text]",
 )
+@click.option("--against", metavar="NAME", help="Test this strategy against each of the others.")
 @click.option("--against-paper", is_flag=True, help="Set the 2016 paper's figures beside ours.")
-@click.option("--balanced", is_flag=True, help="Judge by balanced accuracy, for a rare class.")
-@click.option("--dataset", metavar="A,B", help="Report only these sets or suites.")
+@click.option("--sd", is_flag=True, help="Show each ALC ± its standard deviation over the trials.")
+@setting_flags("measure", "rename")
+@click.option("--dataset", metavar="A,B", help="Report only these sets or suites, in this order.")
 @click.option("--strategies", metavar="A,B", help="Compare only these strategies, in this order.")
 @click.option("--trials", metavar="N", help="Use only the first N trials.")
+@click.option("--budget", metavar="N", help="Judge only the first N queries of each run.")
 def report(
-    file: Path, format: str, against_paper: bool, balanced: bool, **narrowing: str | None
+    file: Path,
+    out: Path | None,
+    format: str | None,
+    against: str | None,
+    against_paper: bool,
+    sd: bool,
+    **flags: str | None,
 ) -> None:
     """Report on a results file, finished or not."""
-    view = with_flags(View(), narrowing)
-    chosen = {name: view[name] for name, text in narrowing.items() if text is not None}
+    view = with_flags(View(), flags)
+    chosen = {name: view[name] for name, text in flags.items() if text is not None}
 
     from explorer.benchmark import narrowed, read_results, summarise
-    from explorer.report import render
+    from explorer.report.formats import format_for, render, save
 
-    results = narrowed(read_results(file), None, chosen)
-    summary = summarise(results, balanced=balanced)
-    text = render(summary, format, against_paper=against_paper)
-    # All but the terminal's text are files, which are UTF-8 whatever the locale.
-    click.echo(text if format == "text" else text.encode(), nl=False)
+    format = format_for(out, format)
+    summary = summarise(narrowed(read_results(file), None, chosen), view["measure"], view["rename"])
+    text = render(summary, format, against=against, against_paper=against_paper, sd=sd)
+    if out:
+        save(text, out.expanduser())
+    else:  # all but the terminal's text are files, which are UTF-8 whatever the locale
+        click.echo(text if format == "text" else text.encode(), nl=False)
     if format == "csv":
         for sentence in summary.notes:
             note(sentence)

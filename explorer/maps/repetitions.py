@@ -1,9 +1,8 @@
 """Many runs of each strategy on the same trials, spread over every core."""
 
 import time
-from collections import deque
-from collections.abc import Generator, Sequence
-from concurrent.futures import Future
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cache
 from statistics import fmean
@@ -15,58 +14,235 @@ from numpy.typing import NDArray
 import strategies
 from explorer.data import Generated, Source, Table
 from explorer.maps.grid import Floats
+from explorer.progress import Pace
 from explorer.settings import RunSettings, UserError
-from explorer.trial import make_trial, project, run_strategy
-from explorer.workers import WorkerDied, Workers
+from explorer.trial import Trace, make_trial, project, reference, run_strategy, trace_of
+from explorer.trial.chance import chance_level
+from explorer.workers import Call, Dispatcher, Parcel, WorkerDied, Workers
+from explorer.workers.memory import need_for
 
-# A batch is short, so that results arrive steadily and a cancelled job frees its cores soon.
-BATCH_SECONDS = 0.25
+# A share of the work is short, so that results arrive steadily and a cancelled job ends soon.
+SHARE_SECONDS = 0.25
 # Work that takes less than this is not worth starting processes for.
 WORKER_START_SECONDS = 2.0
+# From this size of pool even one run may be slow, so none is made in the caller's process.
+LARGE_POOL = 1500
+REFERENCE_TRIALS = 100
 GRID_SAMPLE, OUTLINE_SAMPLE = 4000, 40_000
+
+Counts = NDArray[np.int64]
+Share = tuple[tuple[str, ...], range]
 
 
 @dataclass(frozen=True, eq=False)
 class Repetitions:
     """The runs finished so far: `done` of `wanted`, the same trials for every strategy.
 
-    `queries[name]` has shape (done, rounds, 2) and holds the places asked; `accuracy[name]` has
-    shape (done, rounds + 1). A strategy that failed is in `failures`, with its message, instead.
-    `points` are a fixed sample of the data, for the grid and the bandwidth, and `classes` a larger
-    one by label, for the outline.
+    `queries[name]` has shape (done, queries, 2) and holds the places asked. `counts[name]` are the
+    queries made before the first round and after each, and `curves[name]` has the `measure` there,
+    a row for each run. A strategy that failed is in `failures`, with its message, instead.
+    `chance` is what guessing scores, and `reference` what all the pool's labels give. Without a
+    measure there are no curves, and both are None.
+    `points` are a fixed sample of the data, for the grid and the bandwidth, and `class_points` a
+    larger one by class number, for the outline.
     """
 
     done: int
     wanted: int
+    seconds_left: float | None
     queries: dict[str, Floats]
-    accuracy: dict[str, Floats]
+    counts: dict[str, Counts]
     failures: dict[str, str]
+    measure: str | None
+    curves: dict[str, Floats]
+    chance: float | None
+    reference: float | None
     points: Floats
-    classes: dict[int, Floats]
+    class_points: dict[int, Floats]
+    class_names: tuple[str, ...]
     axis_names: tuple[str, str]
-    majority_rate: float
+
+    # LEAVING
+    accuracy = property(lambda self: self.curves)
+    majority_rate = property(lambda self: self.chance)
+    classes = property(lambda self: {1: self.class_points[1], -1: self.class_points[0]})
 
 
 @dataclass
-class _Batch:
-    queries: dict[str, list[Floats]] = field(default_factory=dict)
-    accuracy: dict[str, list[Floats]] = field(default_factory=dict)
+class _Made:
+    """What one share of the work gives, by strategy and by trial."""
+
+    runs: dict[tuple[str, int], tuple[Floats, Trace]] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
-    majority_rates: list[float] = field(default_factory=list)
-    count: int = 0
+    majority_rates: dict[int, float] = field(default_factory=dict)
+    references: dict[int, float] = field(default_factory=dict)
     seconds: float = 0.0
 
-    def extend(self, other: "_Batch") -> None:
-        for name in other.queries:
-            self.queries.setdefault(name, []).extend(other.queries[name])
-            self.accuracy.setdefault(name, []).extend(other.accuracy[name])
-        self.failures = other.failures | self.failures
-        self.majority_rates += other.majority_rates
-        self.count += other.count
+
+class _Runs:
+    """One strategy's runs, in arrays that double in size, so that showing them copies nothing."""
+
+    def __init__(self) -> None:
+        self.done, self.counts = 0, np.empty(0, np.int64)
+        self.places, self.curves = np.empty((0, 0, 2)), np.empty((0, 0))
+        self._early: dict[int, tuple[Floats, Trace]] = {}
+
+    def add(self, number: int, places: Floats, trace: Trace) -> None:
+        if number >= self.done:
+            self._early[number] = places, trace
+        while self.done in self._early:
+            self._append(*self._early.pop(self.done))
+
+    def _append(self, places: Floats, trace: Trace) -> None:
+        if not self.done:
+            self.counts = trace.counts
+            self.places, self.curves = np.empty((1, *places.shape)), np.empty((1, len(self.counts)))
+        elif (
+            len(places) != self.counts[-1]
+        ):  # pools differ in size where repeated rows stay together
+            self.counts = np.intersect1d(self.counts, trace.counts)
+            self.places = self.places[:, : self.counts[-1]]
+            self.curves = self.curves[:, : len(self.counts)]
+        if self.done == len(self.places):
+            self.places, self.curves = (np.concatenate([a, a]) for a in (self.places, self.curves))
+        self.places[self.done] = places[: self.counts[-1]]
+        for curve in trace.curves.values():
+            self.curves[self.done] = curve[: len(self.counts)]
+        self.done += 1
 
 
 def default_repetitions(source: Source) -> int:
     return 1000 if isinstance(source, Generated) else 100
+
+
+class Repeater:
+    """Keeps each strategy's runs on one set, so that any can be dropped or added later.
+
+    Repetition r is trial r, whatever the number of jobs or the order of the requests.
+    """
+
+    def __init__(self, source: Source, settings: RunSettings, measure: str | None = None) -> None:
+        self._parcel, self._settings, self._measure = Parcel(source), settings.unedited(), measure
+        self._first = first = make_trial(source, self._settings)
+        self._points, _ = _sample(source, self._settings, GRID_SAMPLE)
+        many, y = _sample(source, self._settings, OUTLINE_SAMPLE)
+        self._classes = {number: many[y == label] for number, label in enumerate(first.labels)}
+        self._runs: dict[str, _Runs] = {}
+        self._failures: dict[str, str] = {}
+        self._majority_rates: dict[int, float] = {}
+        self._references: dict[int, float] = {}
+
+    def repeat(
+        self,
+        names: Sequence[str],
+        count: int | None = None,
+        *,
+        jobs: int | None = None,
+        progress: Callable[[float, int], None] = lambda done, wanted: None,
+    ) -> Generator[Repetitions, None, None]:
+        """Yield ever more complete results; the last is whole. Closing it stops the work.
+
+        `progress(done, wanted)` is called four times a second or so, even before the first result.
+        """
+        count = count or default_repetitions(self._parcel.value)
+        chosen = {strategy.name: strategy for strategy in map(strategies.get, names)}
+        for name in chosen:
+            self._runs.setdefault(name, _Runs())
+        pace, shown = Pace(), 0
+        with closing(self._work(chosen, count, jobs)) as moments:
+            for _ in moments:
+                each = [min(self._runs[name].done, count) for name in self._alive(chosen)] or [
+                    count
+                ]
+                progress(fmean(each), count)
+                left = pace.seconds_left(fmean(each), count)
+                if min(each) > shown:
+                    shown = min(each)
+                    yield self._so_far(list(chosen), shown, count, left)
+
+    def _alive(self, names: Sequence[str] | dict[str, strategies.Strategy]) -> list[str]:
+        return [name for name in names if name not in self._failures]
+
+    def _work(
+        self, chosen: dict[str, strategies.Strategy], count: int, jobs: int | None
+    ) -> Generator[None, None, None]:
+        """The first shares are made here, which gives a picture at once and the pace."""
+        slow = len(self._first.y) >= LARGE_POOL
+        begun = {name: self._runs[name].done for name in chosen}
+        size, timed, run_seconds = 1, 0, 0.0
+
+        def shares() -> Iterator[Share]:
+            while behind := [name for name in self._alive(chosen) if begun[name] < count]:
+                start = min(begun[name] for name in behind)
+                names = tuple(name for name in behind if begun[name] == start)[
+                    : 1 if slow else None
+                ]
+                ahead = [begun[name] for name in behind if begun[name] > start]
+                numbers = range(start, min(start + max(size // len(names), 1), count, *ahead))
+                begun.update(dict.fromkeys(names, numbers.stop))
+                yield names, numbers
+
+        def call(share: Share) -> Call:
+            entries = [chosen[name] for name in share[0]]
+            return Call(_make, self._parcel, (self._settings, entries, share[1], self._measure))
+
+        def keep(made: _Made) -> None:
+            nonlocal size, timed, run_seconds
+            self._keep(made)
+            timed, run_seconds = timed + 1, made.seconds / max(len(made.runs), 1)
+            if not slow:
+                size = max(1, min(4 * size * len(chosen), int(SHARE_SECONDS / run_seconds)))
+
+        yield
+        waiting = shares()
+        for share in () if slow else waiting:
+            keep(_make(self._parcel.value, *call(share).arguments))
+            yield
+            left = run_seconds * sum(max(count - begun[name], 0) for name in self._alive(chosen))
+            # The first share's time includes loading the kernels.
+            if timed > 1 and left > WORKER_START_SECONDS and (jobs or cpu_count()) > 1:
+                break
+        need = need_for(self._first.X, self._first.X_test)
+        calls = ((share, call(share)) for share in waiting)
+        with closing(Dispatcher[Share](_workers(jobs), need).run(calls)) as arrivals:
+            for arrived in arrivals:
+                for made in arrived.values():
+                    if isinstance(made, WorkerDied):
+                        raise UserError("A worker died twice, by a crash or for lack of memory.")
+                    keep(made)
+                yield
+
+    def _keep(self, made: _Made) -> None:
+        for (name, number), run in made.runs.items():
+            self._runs[name].add(number, *run)
+        self._failures = made.failures | self._failures
+        self._majority_rates |= made.majority_rates
+        self._references |= made.references
+
+    def _so_far(self, names: list[str], done: int, wanted: int, left: float | None) -> Repetitions:
+        runs = {name: self._runs[name] for name in self._alive(names)}
+        measure, chance, whole_pool = self._measure if runs else None, None, None
+        if measure:
+            majority_rate = fmean(map(self._majority_rates.__getitem__, range(done)))
+            chance = chance_level(measure, len(self._classes), majority_rate)
+            known = [score for trial, score in self._references.items() if trial < done]
+            whole_pool = fmean(known) if known else None
+        return Repetitions(
+            done=done,
+            wanted=wanted,
+            seconds_left=left,
+            queries={name: one.places[:done] for name, one in runs.items()},
+            counts={name: one.counts for name, one in runs.items()},
+            failures={name: self._failures[name] for name in names if name in self._failures},
+            measure=self._measure,
+            curves={name: one.curves[:done] for name, one in runs.items() if measure},
+            chance=chance,
+            reference=whole_pool,
+            points=self._points,
+            class_points=self._classes,
+            class_names=self._first.class_names,
+            axis_names=self._first.axis_names,
+        )
 
 
 def repeat(
@@ -75,97 +251,52 @@ def repeat(
     names: Sequence[str],
     count: int | None = None,
     *,
+    measure: str | None = "accuracy",  # LEAVING
     jobs: int | None = None,
+    progress: Callable[[float, int], None] = lambda done, wanted: None,
 ) -> Generator[Repetitions, None, None]:
-    """Yield ever more complete results; the last is whole. Closing the generator stops the work.
-
-    Repetition r is trial r, whatever the number of jobs.
-    """
-    settings = settings.unedited()
-    count = count or default_repetitions(source)
-    chosen = [strategies.get(name) for name in names]
-    first = make_trial(source, settings)
-    points, _ = _sample(source, settings, GRID_SAMPLE)
-    many, labels = _sample(source, settings, OUTLINE_SAMPLE)
-    classes = {label: many[labels == label] for label in (1, -1)}
-
-    total = _Batch()
-    for batch in _batches(source, settings, chosen, count, jobs or cpu_count()):
-        total.extend(batch)
-        alive = [name for name in total.queries if name not in total.failures]
-        yield Repetitions(
-            done=total.count if alive else count,
-            wanted=count,
-            queries={name: np.array(total.queries[name]) for name in alive},
-            accuracy={name: np.array(total.accuracy[name]) for name in alive},
-            failures=total.failures,
-            points=points,
-            classes=classes,
-            axis_names=first.axis_names,
-            majority_rate=fmean(total.majority_rates),
-        )
-        if not alive:
-            return
+    """`Repeater.repeat`, for a caller that asks once."""
+    yield from Repeater(source, settings, measure).repeat(
+        names, count, jobs=jobs, progress=progress
+    )
 
 
-def _sample(source: Source, settings: RunSettings, size: int) -> tuple[Floats, NDArray[np.int64]]:
+def _sample(source: Source, settings: RunSettings, size: int) -> tuple[Floats, Counts]:
     if isinstance(source, Table):
         return project(source).points, source.y
-    trial = make_trial(source, replace(settings, size=size, features="linear"))
+    trial = make_trial(source, replace(settings, size=size, features="linear", initial=None))
     return trial.points, trial.y
 
 
-def _batches(
-    source: Source, settings: RunSettings, chosen: list[strategies.Strategy], count: int, jobs: int
-) -> Generator[_Batch, None, None]:
-    """Batches in order. The first are made here, which gives a picture at once and the pace."""
-    pending: deque[Future[_Batch]] = deque()
-    started, size, seconds_each = 0, 1, 0.0
-    try:
-        while started < count or pending:
-            worthwhile = started > 1 and (count - started) * seconds_each > WORKER_START_SECONDS
-            shared = jobs > 1 and (worthwhile or bool(pending))
-            while shared and started < count and len(pending) <= jobs:
-                numbers = range(started, min(started + size, count))
-                pending.append(_workers(jobs).submit(_run, source, settings, chosen, numbers))
-                started = numbers.stop
-            if pending:
-                batch = pending.popleft().result()
-            else:
-                batch = _run(source, settings, chosen, range(started, min(started + size, count)))
-                started += batch.count
-            seconds_each = batch.seconds / batch.count
-            size = max(1, min(4 * size, int(BATCH_SECONDS / seconds_each)))
-            yield batch
-    except WorkerDied:
-        raise UserError("A worker process died, perhaps for lack of memory. Try again.") from None
-    finally:
-        for future in pending:
-            future.cancel()
-
-
 @cache
-def _workers(jobs: int) -> Workers:
+def _workers(jobs: int | None) -> Workers:
     # Processes, because a step on a small pool is too short for threads to share the interpreter.
-    return Workers(jobs)
+    return Workers(jobs, backlog=1)
 
 
-def _run(
-    source: Source, settings: RunSettings, chosen: list[strategies.Strategy], numbers: range
-) -> _Batch:
-    batch, began = _Batch(count=len(numbers)), time.perf_counter()
-    for number in numbers:
-        trial = make_trial(source, settings, number)
-        points = trial.points
-        batch.majority_rates.append(trial.majority_rate)
-        for strategy in chosen:
-            try:
-                with strategies.threads(1):
-                    trace = run_strategy(trial, strategy)
-            except strategies.StrategyError as error:
-                batch.failures.setdefault(strategy.name, str(error))
-            else:
-                batch.queries.setdefault(strategy.name, []).append(points[trace.queried])
-                batch.accuracy.setdefault(strategy.name, []).append(trace.accuracy)
-    batch.seconds = time.perf_counter() - began
-    return batch
+def _make(
+    source: Source,
+    settings: RunSettings,
+    chosen: list[strategies.Strategy],
+    numbers: range,
+    measure: str | None,
+) -> _Made:
+    made, began, measures = _Made(), time.perf_counter(), [measure] if measure else []
+    with strategies.threads(1):
+        for number in numbers:
+            trial = make_trial(source, settings, number)
+            points = trial.points
+            for strategy in chosen:
+                try:
+                    trace = run_strategy(trial, strategy, measures)
+                except strategies.StrategyError as error:
+                    made.failures.setdefault(strategy.name, str(error))
+                else:
+                    made.runs[strategy.name, number] = points[trace.queried], trace
+            if measure:
+                made.majority_rates[number] = trial.majority_rate
+            if measure and number < REFERENCE_TRIALS:
+                whole_pool = trace_of(trial, [reference(trial)], measures)
+                made.references[number] = float(whole_pool.curves[measure][0])
+    made.seconds = time.perf_counter() - began
+    return made

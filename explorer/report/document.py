@@ -1,6 +1,7 @@
 """A report before it has a format. All its text is plain: each format escapes it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
 class Bold(str):
@@ -19,14 +20,14 @@ class Grid:
     footer: list[Row]
 
 
-@dataclass(frozen=True)
-class Section:
-    """`topic` says which part of the report this is, whatever its title."""
+class Section(NamedTuple):
+    """`topic` says which part this is, whatever its title. The `headline` paragraph stands out."""
 
     topic: str
     title: str
     paragraphs: list[str]
     grid: Grid | None = None
+    headline: str = ""
 
 
 def p_value(p: float) -> str:

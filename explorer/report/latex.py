@@ -14,10 +14,6 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
 \usepackage{booktabs,graphicx}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{1ex}
-% Shrinks a table that is too wide or too tall for the page.
-\newcommand{\fitted}[1]{%
-  \resizebox*{!}{\ifdim\totalheight>.8\textheight.8\textheight\else\totalheight\fi}{%
-    \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}}}
 \begin{document}"""
 
 _SPELLINGS = {
@@ -49,25 +45,46 @@ def as_latex(sections: Sequence[Section]) -> str:
 
 
 def _table(grid: Grid) -> str:
+    """It needs only booktabs and graphicx, and shrinks if it is still too wide or too tall."""
+    spread = any("±" in entry for row in grid.body for entry in row[1:])
+    size, gap = (r"\footnotesize", 4) if spread else (r"\small", 6)
+    columns = "@{}l" + rf"@{{\hspace{{{gap}pt}}}}r" * (len(grid.header) - 1) + "@{}"
     footer = [r"\midrule", *map(_row, grid.footer)] if grid.footer else []
     lines = [
-        r"\begin{center}\small\fitted{%",
-        rf"\begin{{tabular}}{{l{'r' * (len(grid.header) - 1)}}}",
+        rf"\begin{{center}}{size}",
+        r"\resizebox*{!}{\ifdim\totalheight>.8\textheight.8\textheight\else\totalheight\fi}{%",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        rf"\begin{{tabular}}{{{columns}}}",
         r"\toprule",
-        _row(grid.header),
+        " & ".join(map(_heading, grid.header)) + r" \\",
         r"\midrule",
         *map(_row, grid.body),
         *footer,
         r"\bottomrule",
         r"\end{tabular}%",
-        r"}\end{center}",
+        r"}}\end{center}",
     ]
     return "\n".join(lines)
 
 
+def _heading(name: str) -> str:
+    """A strategy's settings go under its name, one to a line."""
+    base, _, settings = name.partition("[")
+    if not (base and settings.endswith("]")):
+        return _escape(name)
+    lines = [rf"\tiny {_escape(setting)}" for setting in settings[:-1].split(",")]
+    return r"\shortstack[r]{" + r"\\".join([_escape(base), *lines]) + "}"
+
+
 def _row(row: Row) -> str:
-    entries = (rf"\textbf{{{_escape(e)}}}" if isinstance(e, Bold) else _escape(e) for e in row)
-    return " & ".join(entries) + r" \\"
+    label = _escape(re.sub("^Win/tie/loss", "W/T/L", row[0]))
+    return " & ".join([label, *map(_figure, row[1:])]) + r" \\"
+
+
+def _figure(entry: str) -> str:
+    value, _, spread = entry.partition(" ± ")
+    text = rf"\textbf{{{_escape(value)}}}" if isinstance(entry, Bold) else _escape(value)
+    return text + rf"{{\tiny\textpm{spread.removeprefix('0')}}}" * bool(spread)
 
 
 def _escape(text: str) -> str:

@@ -6,7 +6,7 @@ from statistics import fmean
 from explorer.benchmark import BENCHMARK_SETTINGS, Summary
 from explorer.data import published_alc
 from explorer.report.document import Grid, Section, signed
-from explorer.settings import UserError
+from explorer.settings import UserError, named
 
 NEAR = 0.03
 LARGEST_GAPS = 5
@@ -17,7 +17,10 @@ Published = dict[tuple[str, str], float]
 def published_for(summary: Summary) -> Published:
     """The paper's ALC for each set and strategy that both it and the summary have."""
     if summary.measure != "accuracy":
-        raise UserError("The paper gives plain accuracy. Drop --balanced or --against-paper.")
+        raise UserError(
+            f"The paper gives plain accuracy. Judge by {named('measure', 'accuracy')}, "
+            f"or drop {named('against_paper')}."
+        )
     table = published_alc()
     published = {
         (one.name, strategy): table[one.name][strategy]
@@ -28,13 +31,14 @@ def published_for(summary: Summary) -> Published:
     if not published:
         raise UserError(
             "The paper has no figure for these sets and strategies. "
-            "Drop --against-paper, or run 'prefmap bench paper'."
+            f"Drop {named('against_paper')}, or run 'prefmap bench paper'."
         )
     return published
 
 
 def paper_section(summary: Summary) -> Section:
     published = published_for(summary)
+    title = summary.title
     alc = {one.name: one.alc for one in summary.sets}
     sets, names = (list(dict.fromkeys(part)) for part in zip(*published, strict=True))
     gaps = {(s, name): alc[s][name] - theirs for (s, name), theirs in published.items()}
@@ -43,7 +47,7 @@ def paper_section(summary: Summary) -> Section:
         ours, theirs = fmean(alc[s][name] for s in among), fmean(published[s, name] for s in among)
         return f"{ours:.3f} ({theirs:.3f})"
 
-    body = [(s, *(means([s], name) for name in names)) for s in sets]
+    body = [(title(s), *(means([s], name) for name in names)) for s in sets]
     footer = [
         ("Mean", *(means(sets, name) for name in names)),
         ("Mean gap", *(signed(fmean(gaps[s, name] for s in sets)) for name in names)),
@@ -56,9 +60,10 @@ def paper_section(summary: Summary) -> Section:
         f"The mean absolute gap is {fmean(sizes):.4f}, and {sum(size <= NEAR for size in sizes)} "
         f"of {len(sizes)} figures lie within {NEAR}.",
         "Largest gaps, ours minus the paper's: "
-        + ", ".join(f"{name} on {s} {signed(gaps[s, name])}" for s, name in largest)
+        + ", ".join(f"{title(name)} on {title(s)} {signed(gaps[s, name])}" for s, name in largest)
         + ".",
     ]
     if replace(summary.settings, seed=BENCHMARK_SETTINGS.seed) != BENCHMARK_SETTINGS:
         paragraphs.append("These settings are not the defaults, which follow the paper's protocol.")
-    return Section("paper", "Against the paper", paragraphs, Grid(("Set", *names), body, footer))
+    grid = Grid(("Set", *map(title, names)), body, footer)
+    return Section("paper", "Against the paper", paragraphs, grid)

@@ -1,5 +1,6 @@
-"""Worker processes on this machine, for the benchmark and for preference maps."""
+"""Worker processes, and the dispatcher that the benchmark and preference maps share."""
 
+from explorer.workers.dispatch import Call, Dispatcher, Parcel, Pool
 from explorer.workers.pool import WorkerDied, Workers
 
-__all__ = ["WorkerDied", "Workers"]
+__all__ = ["Call", "Dispatcher", "Parcel", "Pool", "WorkerDied", "Workers"]

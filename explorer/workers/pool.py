@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
@@ -12,10 +13,16 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import cloudpickle
+from joblib import cpu_count
+
+from explorer.workers import memory
 
 Result = TypeVar("Result")
 
 IDLE_SECONDS = 60.0
+# A call that nobody waits for gets as long to end as a new process would take to start.
+GRACE_SECONDS = 2.0
+RECOUNT_SECONDS = 0.5
 _ONE_THREAD = {
     **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")},
     "VECLIB_MAXIMUM_THREADS": "1",
@@ -27,14 +34,35 @@ class WorkerDied(Exception):
 
 
 class Workers:
-    """Up to `count` processes, started when needed and stopped when all have long been idle."""
+    """Processes that start when needed, and stop when all have long been idle.
 
-    def __init__(self, count: int) -> None:
-        self._slots, self._lock = threading.Semaphore(count), threading.Lock()
+    Without a `count` there is one for each core, as far as they fit in memory. `backlog` more calls
+    may wait in line, for a caller that is slow to send the next.
+    """
+
+    def __init__(self, count: int | None = None, backlog: int = 0) -> None:
+        self._count, self._backlog, self._fixed = count or cpu_count(), backlog, bool(count)
+        self._turns, self._lock = threading.Semaphore(self._count), threading.Lock()
         self._idle: list[_Process] = []
-        self._busy: set[_Process] = set()
+        self._busy: dict[Future[Any], _Process] = {}
         self._timer: threading.Timer | None = None
         self._closed = False
+        self._room, self._largest, self._counted_at = 0, 0, -float("inf")
+
+    def slots(self, need: int) -> int:
+        """How many calls fit, if each takes `need` bytes or as much as any has taken so far."""
+        if self._fixed:
+            return self._count + self._backlog
+        with self._lock:
+            if time.monotonic() - self._counted_at > RECOUNT_SECONDS:
+                used = [memory.bytes_used(p.pid) for p in (*self._idle, *self._busy.values())]
+                self._room = memory.free_bytes() + sum(used)
+                self._largest = max([self._largest, *used]) if used else 0
+                self._counted_at = time.monotonic()
+            fit = max(1, self._room // max(memory.BARE_WORKER_BYTES + need, self._largest))
+            while self._idle and len(self._idle) + len(self._busy) > fit:
+                self._idle.pop(0).stop()
+        return fit if fit < self._count else self._count + self._backlog
 
     def submit(self, function: Callable[..., Result], *arguments: Any) -> Future[Result]:
         future: Future[Result] = Future()
@@ -42,20 +70,34 @@ class Workers:
         threading.Thread(target=self._settle, args=(future, call), daemon=True).start()
         return future
 
+    def result(self, future: Future[Result]) -> Result:
+        return future.result()
+
+    def abandon(self, future: Future[Any]) -> None:
+        """Give up a call. If it has begun and does not end soon, its process is stopped."""
+
+        def stop() -> None:
+            with self._lock:
+                if future in self._busy:
+                    self._busy[future].kill()
+
+        if not future.cancel():
+            _after(GRACE_SECONDS, stop)
+
     def close(self) -> None:
         """Stop every process at once. The calls in flight fail."""
         with self._lock:
             self._closed = True
-            for process in self._busy:
+            for process in self._busy.values():
                 process.kill()
         self._stop_idle()
 
     def _settle(self, future: Future[Any], call: bytes) -> None:
-        with self._slots:
+        with self._turns:
             if not future.set_running_or_notify_cancel():
                 return
             try:
-                result, error = pickle.loads(self._ask(call))
+                result, error = pickle.loads(self._ask(future, call))
             except Exception as failure:
                 result, error = None, failure
         if error is None:
@@ -63,16 +105,16 @@ class Workers:
         else:
             future.set_exception(error)
 
-    def _ask(self, call: bytes) -> bytes:
+    def _ask(self, future: Future[Any], call: bytes) -> bytes:
         with self._lock:
             if self._closed:
                 raise WorkerDied
             # The process that finished last is the likeliest to hold the call's data already.
             process = self._idle.pop() if self._idle else _Process()
-            self._busy.add(process)
+            self._busy[future] = process
         answer = process.ask(call)
         with self._lock:
-            self._busy.remove(process)
+            del self._busy[future]
             if answer is None or self._closed:
                 process.stop()
                 raise WorkerDied
@@ -84,9 +126,7 @@ class Workers:
     def _restart_timer(self) -> None:
         if self._timer is not None:
             self._timer.cancel()
-        self._timer = threading.Timer(IDLE_SECONDS, self._stop_idle)
-        self._timer.daemon = True
-        self._timer.start()
+        self._timer = _after(IDLE_SECONDS, self._stop_idle)
 
     def _stop_idle(self) -> None:
         with self._lock:
@@ -94,6 +134,13 @@ class Workers:
                 self._timer.cancel()
             while self._idle:
                 self._idle.pop().stop()
+
+
+def _after(seconds: float, action: Callable[[], None]) -> threading.Timer:
+    timer = threading.Timer(seconds, action)
+    timer.daemon = True
+    timer.start()
+    return timer
 
 
 class _Process(subprocess.Popen[bytes]):

@@ -2,26 +2,28 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
+from typing import Any
 
-from explorer.benchmark.worker import Job, Outcome, run_job
-from explorer.settings import UserError
+from explorer.settings import UserError, named
 from explorer.settings.errors import quote
-from explorer.workers import WorkerDied
+from explorer.workers.pool import WorkerDied
 
 CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 1
 
 
-class ClusterWorkers:
+class Cluster:
     def __init__(self, address: str) -> None:
         try:
             import dask
             import distributed
         except ImportError:
-            raise UserError("--scheduler needs dask: pip install 'dask[distributed]'.") from None
+            raise UserError(
+                f'{named("scheduler")} needs dask: pip install "dask[distributed]".'
+            ) from None
         # Sets travel inside jobs on purpose: scattered data is lost with the worker that holds it.
         dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"})
         # We explain a lost scheduler in one line, and dask would add pages of tracebacks.
@@ -40,21 +42,24 @@ class ClusterWorkers:
         self._executor = self._client.get_executor(pure=False)
         self._threads, self._counted_at = 0, -float("inf")
 
-    def slots(self) -> int:
-        """The workers' threads. Workers may come and go during a run."""
+    def slots(self, need: int) -> int:
+        """The workers' threads. Workers may come and go during a run, and mind their own memory."""
         if time.monotonic() - self._counted_at > RECOUNT_SECONDS:
             with self._explained():
                 self._threads = sum(self._client.nthreads().values())
             self._counted_at = time.monotonic()
         return self._threads
 
-    def submit(self, job: Job) -> Future[Outcome]:
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
         with self._explained():
-            return self._executor.submit(run_job, job)
+            return self._executor.submit(function, *arguments)
 
-    def outcome(self, future: Future[Outcome]) -> Outcome:
+    def result(self, future: Future[Any]) -> Any:
         with self._explained():
             return future.result()
+
+    def abandon(self, future: Future[Any]) -> None:
+        """Closing the client cancels all its calls."""
 
     def close(self) -> None:
         self._client.close()

@@ -1,0 +1,43 @@
+"""Sending a plan's cells to workers."""
+
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
+from importlib.metadata import version
+from typing import Any
+
+from explorer.benchmark.plan import Plan
+from explorer.benchmark.results import Key
+from explorer.benchmark.worker import Job, pack, perform
+from explorer.settings import RunSettings
+from explorer.workers import Call, Dispatcher, Parcel, Pool, WorkerDied
+
+DIED = "Its worker died each time, by a crash or for lack of memory."
+
+
+class Jobs:
+    def __init__(self, plan: Plan, pool: Pool) -> None:
+        self.plan, self._version = plan, version("prefmap")
+        self._parcels = {name: Parcel(source) for name, source in plan.sources.items()}
+        self._packed = {name: pack(strategy) for name, strategy in plan.strategies.items()}
+        self._dispatcher = Dispatcher[Key](pool, plan.need)
+
+    def workers(self) -> int:
+        return self._dispatcher.slots()
+
+    def call(
+        self,
+        key: Key,
+        work: Callable[..., Any],
+        *arguments: Any,
+        settings: RunSettings | None = None,
+    ) -> tuple[Key, Call]:
+        """The call of `work(trial, strategy, *arguments)` for a cell."""
+        strategy = self._packed[key.strategy]
+        job = Job(self._version, settings or self.plan.settings, key.trial, strategy)
+        return key, Call(perform, self._parcels[key.dataset], (job, work, *arguments))
+
+    def run(self, calls: Iterable[tuple[Key, Call]]) -> Generator[dict[Key, Any], None, None]:
+        """What has arrived, every quarter second or sooner. An error arrives as text."""
+        with closing(self._dispatcher.run(calls)) as arrivals:
+            for arrived in arrivals:
+                yield {k: DIED if isinstance(r, WorkerDied) else r for k, r in arrived.items()}

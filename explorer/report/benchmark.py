@@ -1,0 +1,244 @@
+"""A whole benchmark in one call, for Python and for the command."""
+
+import shlex
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, fields
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from explorer import data as sets
+from explorer.benchmark import (
+    Plan,
+    Results,
+    Summary,
+    make_plan,
+    narrowed,
+    read_results,
+    run_plan,
+    summarise,
+)
+from explorer.progress import progress_display, tell
+from explorer.report.formats import brief, format_for, render, require_results, save
+from explorer.report.spreadsheet import as_rows
+from explorer.settings import (
+    BENCHMARK_BUDGET,
+    BENCHMARK_STRATEGIES,
+    Reading,
+    RunSettings,
+    UserError,
+    View,
+    named,
+    unknown_name,
+)
+from explorer.settings.kinds import Integer
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+JOBS = Integer(1, 512)
+_RUN = [field.name for field in fields(RunSettings) if field.name not in ("edits", "start")]
+_BENCH_SETTINGS = [*_RUN, *(field.name for field in fields(Reading)), "measure", "rename"]
+_REPORT_SETTINGS = ["dataset", "strategies", "trials", "budget", "measure", "rename"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Benchmark:
+    """The results of `bench`. It displays as its main table and its answers.
+
+    `path` is the results file, `table` has a row for each set and strategy, `cells` one for each
+    run, and `summary` the figures behind a report.
+    """
+
+    path: Path
+    results: Results
+    measure: str | None = None
+    rename: tuple[tuple[str, str], ...] = ()
+
+    @cached_property
+    def summary(self) -> Summary:
+        return summarise(self.results, self.measure, self.rename)
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """A DataFrame with the columns of `prefmap report --format csv`."""
+        import pandas as pd
+
+        return pd.DataFrame(as_rows(self.summary))
+
+    @property
+    def cells(self) -> "pd.DataFrame":
+        """A DataFrame of every run, with its queried rows and its learning curves."""
+        return self.results.frame()
+
+    def report(
+        self,
+        format: str | None = None,
+        *,
+        out: str | PathLike[str] | None = None,
+        against: str | None = None,
+        against_paper: bool = False,
+        sd: bool = False,
+        **settings: Any,
+    ) -> str:
+        """The whole report, as `prefmap report` writes it.
+
+        Parameters
+        ----------
+        format : "text", "markdown", "latex", "csv" or "html"
+            By default the one that the ending of `out` names, or text.
+        out : path, optional
+            A file to write it to as well.
+        against : str, optional
+            A strategy, such as your own, to test against each of the others.
+        against_paper : bool
+            Whether to set the 2016 paper's figures beside these.
+        sd : bool
+            Whether to show each ALC's standard deviation.
+        **settings
+            `measure` and `rename`; and `dataset`, `strategies`, `trials` and `budget` to report on
+            a part.
+
+        Examples
+        --------
+        >>> results.report(out="table.tex", against="mine", rename={"mine": "Ours"})
+        """
+        settings = {"measure": self.measure, "rename": self.rename} | settings
+        display = _view(settings, _REPORT_SETTINGS).display
+        summary = summarise(narrowed(self.results, None, settings), display.measure, display.rename)
+        file = None if out is None else Path(out).expanduser()
+        format = format_for(file, format)
+        text = render(summary, format, against=against, against_paper=against_paper, sd=sd)
+        if file:
+            save(text, file)
+        return text
+
+    def __repr__(self) -> str:
+        return brief(self.summary)
+
+    def _repr_html_(self) -> str:
+        return brief(self.summary, html=True)
+
+
+def bench(
+    data: Any = "quick",
+    strategies: Any = BENCHMARK_STRATEGIES,
+    trials: int = 20,
+    out: str | PathLike[str] | None = None,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    **settings: Any,
+) -> Benchmark:
+    """Compare strategies over many trials, on all cores. Runs that are stored are not repeated.
+
+    Parameters
+    ----------
+    data : name, suite, path, DataFrame or (X, y); or a list of them, or a dict that names them
+    strategies : list
+        Names such as "ueer" or "entropy[batch=10]", and functions of your own.
+    trials : int
+        Splits of each set. In a trial all strategies get the same one.
+    out : path, optional
+        The results file to create, resume or extend. By default it lies in your cache.
+    jobs : int, optional
+        Worker processes. By default, as many as there are cores and memory for.
+    scheduler : str, optional
+        The address of a dask scheduler to run on instead.
+    **settings
+        Those of `prefmap bench --help`, such as `budget`, `batch`, `label` and `measure`. `model`
+        may be a scikit-learn classifier.
+
+    Returns
+    -------
+    Benchmark
+        With `table` and `report()`. A strategy that fails is named there, and stops no other.
+
+    Examples
+    --------
+    >>> results = prefmap.bench("wdbc", ["random", "entropy"], trials=5)
+    >>> results.table[["strategy", "alc", "beats_random"]]
+    """
+    view = _view({"budget": BENCHMARK_BUDGET} | settings, _BENCH_SETTINGS).with_(trials=trials)
+    done = run_benchmark(data, strategies, view, out, jobs, scheduler, tell, verbose=False)
+    require_results(done.summary)
+    for sentence in done.summary.notes:
+        tell(sentence)
+    return done
+
+
+def run_benchmark(
+    data: Any,
+    strategies: Any,
+    view: View,
+    out: str | PathLike[str] | None,
+    jobs: object,
+    scheduler: str | None,
+    note: Callable[[str], None],
+    *,
+    verbose: bool = True,
+) -> Benchmark:
+    """Check every name, and have all the data at hand, before any computing starts."""
+    workers = None if jobs is None else JOBS.read("jobs", jobs)
+    if jobs is not None and scheduler is not None:
+        raise UserError(
+            f"{named('jobs')} counts local workers, and {named('scheduler')} brings its own. "
+            "Drop one."
+        )
+    if scheduler is not None and not scheduler.strip():
+        raise UserError(f"{named('scheduler')} needs an address, such as tcp://127.0.0.1:8786.")
+    if out == "":
+        raise UserError(f"{named('out')} needs the name of a file, such as results.sqlite.")
+    sources = _sources(data, view.reading)
+    plan = make_plan(sources, strategies, view.run, view.selection.trials)
+    for source in sources:
+        if isinstance(source, sets.Table) and source.own:
+            note(source.note)
+    path = plan.cache_path() if out is None else Path(out).expanduser()
+    _follow(plan, path, workers, scheduler, note, verbose)
+    results = read_results(path).narrow(list(plan.datasets), list(plan.strategies), plan.trials)
+    return Benchmark(path.absolute(), results, view.display.measure, view.display.rename)
+
+
+def _view(settings: dict[str, Any], known: list[str]) -> View:
+    for name in settings:
+        if name not in known:
+            raise unknown_name("setting", name, known)
+    return View().with_(**settings)
+
+
+def _sources(data: Any, reading: Reading) -> list[sets.Source]:
+    names = sets.expand([data] if isinstance(data, str) else data)
+    if reading != Reading() and all(map(sets.is_named, names)):
+        raise UserError(sets.NO_OWN_FILE)
+    sets.fetch(names)
+    return [sets.load(name, label=reading.label, positive=reading.positive) for name in names]
+
+
+def _follow(
+    plan: Plan,
+    path: Path,
+    jobs: int | None,
+    scheduler: str | None,
+    note: Callable[[str], None],
+    verbose: bool,
+) -> None:
+    with closing(run_plan(plan, path, jobs=jobs, scheduler=scheduler)) as run:
+        state, told = next(run), 0
+        if verbose:
+            note(f"Results are kept in {shlex.quote(str(path))}")
+        try:
+            with progress_display(paced=False) as show:
+                show(str(state), 0, state.total)
+                for state in run:
+                    for sentence in state.notes[told:]:
+                        note(sentence)
+                    told = len(state.notes)
+                    show(str(state), state.done + state.failed, state.total)
+        except KeyboardInterrupt:
+            note("The finished cells are stored. The same command resumes.")
+            raise
+    if verbose:
+        note(str(state))

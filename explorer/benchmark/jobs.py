@@ -9,7 +9,8 @@ from explorer.benchmark.plan import Plan
 from explorer.benchmark.results import Key
 from explorer.benchmark.worker import Job, pack, perform
 from explorer.settings import RunSettings
-from explorer.workers import Call, Dispatcher, Parcel, Pool, WorkerDied
+from explorer.workers import Call, Dispatcher, Parcel, Pool
+from strategies.processes import WorkerDied
 
 DIED = "Its worker died each time, by a crash or for lack of memory."
 

@@ -15,7 +15,7 @@ from explorer.benchmark.results import Dataset, Key, table_digest
 from explorer.data import Generated, Source
 from explorer.settings import BENCHMARK_BUDGET, BENCHMARK_STRATEGIES, RunSettings, Selection
 from explorer.trial import Trial, make_trial
-from explorer.workers.memory import need_for
+from strategies.processes import need_for
 
 BASELINE = "random"
 BENCHMARK_SETTINGS = RunSettings(budget=BENCHMARK_BUDGET)

@@ -19,8 +19,9 @@ from explorer.benchmark.results import Key, Results
 from explorer.benchmark.worker import run_cell
 from explorer.data import Source
 from explorer.settings import BENCHMARK_STRATEGIES, RunSettings
-from explorer.workers import Call, Workers
+from explorer.workers import Call
 from explorer.workers.cluster import Cluster
+from strategies.processes import Workers
 
 REPORT_SECONDS = 0.25
 # What `compare` allows its first few trials.

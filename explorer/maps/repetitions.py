@@ -18,8 +18,8 @@ from explorer.progress import Pace
 from explorer.settings import RunSettings, UserError
 from explorer.trial import Trace, make_trial, project, reference, run_strategy, trace_of
 from explorer.trial.chance import chance_level
-from explorer.workers import Call, Dispatcher, Parcel, WorkerDied, Workers
-from explorer.workers.memory import need_for
+from explorer.workers import Call, Dispatcher, Parcel
+from strategies.processes import WorkerDied, Workers, need_for
 
 # A share of the work is short, so that results arrive steadily and a cancelled job ends soon.
 SHARE_SECONDS = 0.25

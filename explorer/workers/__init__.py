@@ -1,6 +1,5 @@
-"""Worker processes, and the dispatcher that the benchmark and preference maps share."""
+"""The dispatcher that the benchmark and preference maps share, and a cluster's workers."""
 
 from explorer.workers.dispatch import Call, Dispatcher, Parcel, Pool
-from explorer.workers.pool import WorkerDied, Workers
 
-__all__ = ["Call", "Dispatcher", "Parcel", "Pool", "WorkerDied", "Workers"]
+__all__ = ["Call", "Dispatcher", "Parcel", "Pool"]

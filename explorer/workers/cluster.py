@@ -9,7 +9,7 @@ from typing import Any
 
 from explorer.settings import UserError, named
 from explorer.settings.errors import quote
-from explorer.workers.pool import WorkerDied
+from strategies.processes import WorkerDied
 
 CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 1

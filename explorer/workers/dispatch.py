@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, TypeVar
 from uuid import uuid4
 
-from explorer.workers.pool import WorkerDied
+from strategies.processes import WorkerDied
 
 Name = TypeVar("Name", bound=Hashable)
 

@@ -8,7 +8,7 @@ import psutil
 import pytest
 from joblib import cpu_count
 
-from explorer.workers import WorkerDied, Workers
+from strategies.processes import WorkerDied, Workers
 from tests.command import PREFMAP
 from tests.processes import is_gone, started, wait_until
 
@@ -53,7 +53,7 @@ def test_printing_and_reading_leave_the_pipes_alone(pool, capfd):
 
 
 def test_idle_processes_stop_and_others_start_when_needed(pool, monkeypatch):
-    monkeypatch.setattr("explorer.workers.pool.IDLE_SECONDS", 0.05)
+    monkeypatch.setattr("strategies.processes.pool.IDLE_SECONDS", 0.05)
     first = pool.submit(os.getpid).result()
     wait_until(lambda: not psutil.pid_exists(first))
     assert pool.submit(os.getpid).result() != first

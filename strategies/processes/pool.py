@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 import cloudpickle
 from joblib import cpu_count
 
-from explorer.workers import memory
+from strategies.processes import memory
 
 Result = TypeVar("Result")
 
@@ -26,6 +26,7 @@ RECOUNT_SECONDS = 0.5
 _ONE_THREAD = {
     **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")},
     "VECLIB_MAXIMUM_THREADS": "1",
+    "LOKY_MAX_CPU_COUNT": "1",  # so that a worker counts one core, and starts no workers itself
 }
 
 

@@ -88,7 +88,7 @@ def _describe(source: Source, first: Trial) -> Dataset:
         kind, (rows, features), y, roles = "synthetic", first.points.shape, first.y, None
     else:
         digest, kind = table_digest(source), "own" if source.own else "catalogue"
-        (rows, features), y, roles = source.X.shape, source.y, None
+        (rows, features), y, roles = source.X.shape, source.y, source.roles
     sizes = [int(np.sum(y == label)) for label in first.labels]
     classes = dict(zip(first.class_names, sizes, strict=True))
     # A file's name may hold bytes that are no text, which SQLite refuses.

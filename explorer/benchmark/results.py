@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.data import Table
-from explorer.settings import RunSettings, UserError, named, unknown_name
+from explorer.data import Roles, Table
+from explorer.settings import Reading, RunSettings, UserError, named, unknown_name
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -80,12 +80,17 @@ class Dataset:
     rows: int
     features: int
     classes: dict[str, int]
-    roles: Any = None
+    roles: Roles | None = None
 
     @property
     def label(self) -> str:
         """The label column, if that is known."""
         return self.roles.label if self.roles else ""
+
+    @property
+    def reading(self) -> Reading:
+        """What reads the table in the same way again."""
+        return self.roles.reading if self.roles else Reading()
 
     def matches(self, table: Table) -> bool:
         return self.digest == table_digest(table)

@@ -15,6 +15,7 @@ import numpy as np
 from explorer.benchmark import schema
 from explorer.benchmark.cache import cache_folder
 from explorer.benchmark.results import Cell, Dataset, Key, Results
+from explorer.data import Roles
 from explorer.settings import RunSettings, UserError, View, named
 
 if TYPE_CHECKING:
@@ -89,8 +90,16 @@ def stored_settings(database: sqlite3.Connection, path: Path) -> RunSettings:
 def stored_datasets(database: sqlite3.Connection) -> dict[str, Dataset]:
     rows = database.execute("SELECT * FROM datasets ORDER BY rowid")
     return {
-        name: Dataset(name, kind, digest, count, features, json.loads(classes), None)
-        for name, kind, digest, count, features, classes, roles in rows
+        name: Dataset(
+            name,
+            kind,
+            digest,
+            size,
+            width,
+            json.loads(classes),
+            roles and Roles.from_json(json.loads(roles)),
+        )
+        for name, kind, digest, size, width, classes, roles in rows
     }
 
 

@@ -22,6 +22,8 @@ from explorer.wording import counted, listed
 # The 2016 paper's proposals, each with the method that it changes.
 ORIGINALS = {"ueer": "eer", "umli": "mli"}
 
+Renamed = Mapping[str, str] | Iterable[tuple[str, str]]
+
 
 class Record(NamedTuple):
     """Sets won, tied and lost by the paired t-test. A set with one trial counts in none."""
@@ -88,7 +90,7 @@ class Summary:
 def summarise(
     results: Results,
     measure: str | None = None,
-    rename: Mapping[str, str] | Iterable[tuple[str, str]] = (),
+    rename: Renamed = (),
     balanced: bool | None = None,  # LEAVING
 ) -> Summary:
     """Compare the strategies: by balanced accuracy if a set is a user's own, else by accuracy."""
@@ -116,7 +118,7 @@ def summarise(
         notes=notes,
         versions=results.versions,
         computed_by=computed_by,
-        titles=_titles(dict(rename), results),
+        titles=titles_for(rename, results.strategies, results.datasets),
     )
 
 
@@ -130,10 +132,10 @@ def _require_measure(cells: list[Cell], measure: str) -> None:
         )
 
 
-def _titles(rename: dict[str, str], results: Results) -> dict[str, str]:
-    names = [*results.strategies, *results.datasets]
-    titles = {as_held("name to rename", old, names): new for old, new in rename.items()}
-    for group in (results.strategies, results.datasets):
+def titles_for(rename: Renamed, strategies: Iterable[str], sets: Iterable[str]) -> dict[str, str]:
+    names = [*strategies, *sets]
+    titles = {as_held("name to rename", old, names): new for old, new in dict(rename).items()}
+    for group in (strategies, sets):
         shown = Counter(titles.get(name, name) for name in group)
         if twice := [title for title, count in shown.items() if count > 1]:
             raise UserError(f"{named('rename')} would give two things the name {twice[0]!r}.")

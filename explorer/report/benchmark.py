@@ -20,6 +20,7 @@ from explorer.benchmark import (
     run_plan,
     summarise,
 )
+from explorer.benchmark.summary import titles_for
 from explorer.progress import progress_display, tell
 from explorer.report.formats import brief, format_for, render, require_results, save
 from explorer.report.spreadsheet import as_rows
@@ -193,9 +194,10 @@ def run_benchmark(
         raise UserError(f"{named('out')} needs the name of a file, such as results.sqlite.")
     sources = _sources(data, view.reading)
     plan = make_plan(sources, strategies, view.run, view.selection.trials)
-    for source in sources:
+    for source in plan.sources.values():
         if isinstance(source, sets.Table) and source.own:
             note(source.note)
+    titles_for(view.display.rename, plan.strategies, plan.datasets)
     path = plan.cache_path() if out is None else Path(out).expanduser()
     _follow(plan, path, workers, scheduler, note, verbose)
     results = read_results(path).narrow(list(plan.datasets), list(plan.strategies), plan.trials)
@@ -210,11 +212,30 @@ def _view(settings: dict[str, Any], known: list[str]) -> View:
 
 
 def _sources(data: Any, reading: Reading) -> list[sets.Source]:
-    names = sets.expand([data] if isinstance(data, str) else data)
-    if reading != Reading() and all(map(sets.is_named, names)):
+    given: list[tuple[Any, Any]] = [(None, tuple(data) if isinstance(data, list) else data)]
+    if isinstance(data, Mapping):
+        given = list(data.items())
+    elif isinstance(data, list | tuple) and not _is_X_and_y(data):
+        given = [(None, item) for item in data]
+    if not given:
+        raise UserError("Name at least one data set.")
+    entries = [
+        (name and str(name), member)
+        for name, item in given
+        for member in (sets.expand([item]) if isinstance(item, str) else [item])
+    ]
+    catalogued = [item for _, item in entries if sets.is_named(item)]
+    if reading != Reading() and len(catalogued) == len(entries):
         raise UserError(sets.NO_OWN_FILE)
-    sets.fetch(names)
-    return [sets.load(name, label=reading.label, positive=reading.positive) for name in names]
+    sets.fetch(catalogued)
+    return [sets.load(item, reading, name) for name, item in entries]
+
+
+def _is_X_and_y(pair: list[Any] | tuple[Any, ...]) -> bool:
+    """No data set is a flat row of values, so that tells `[X, y]` from two sets."""
+    if len(pair) != 2 or isinstance(labels := pair[1], str | PathLike | tuple | sets.Source):
+        return False
+    return isinstance(pair, tuple) or len(getattr(labels, "shape", [0])) == 1
 
 
 def _follow(

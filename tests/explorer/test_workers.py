@@ -2,13 +2,15 @@ import os
 import signal
 import sys
 import time
+from collections import ChainMap
 from contextlib import closing
 
 import psutil
 import pytest
 from joblib import cpu_count
 
-from strategies.processes import WorkerDied, Workers
+from explorer.workers import Call, Dispatcher, Parcel
+from strategies.processes import WorkerDied, Workers, memory
 from tests.command import PREFMAP
 from tests.processes import is_gone, started, wait_until
 
@@ -75,3 +77,52 @@ def test_a_stopped_preference_map_leaves_no_worker_and_no_noise(tmp_path, how):
     assert "Traceback" not in errors
     assert "Warning" not in errors
     assert not list(tmp_path.iterdir())
+
+
+def test_an_abandoned_call_frees_its_core(pool, monkeypatch):
+    monkeypatch.setattr("strategies.processes.pool.GRACE_SECONDS", 0.01)
+    process = pool.submit(os.getpid).result()
+    endless = pool.submit(time.sleep, 1000)
+    wait_until(lambda: pool._busy)
+    pool.abandon(endless)
+    wait_until(lambda: not psutil.pid_exists(process))
+
+
+@pytest.mark.parametrize(("free", "need", "fit"), [(100e9, 1e9, 8), (4e9, 1e9, 3), (1e9, 5e9, 1)])
+def test_workers_fit_in_the_memory_that_is_free(monkeypatch, free, need, fit):
+    monkeypatch.setattr("strategies.processes.pool.cpu_count", lambda: 8)
+    monkeypatch.setattr(memory, "free_bytes", lambda: int(free))
+    assert (Workers().slots(int(need)), Workers(8).slots(int(need))) == (fit, 8)
+
+
+def test_a_worker_that_outgrows_the_guess_makes_room(monkeypatch):
+    monkeypatch.setattr("strategies.processes.pool.cpu_count", lambda: 8)
+    monkeypatch.setattr("strategies.processes.pool.RECOUNT_SECONDS", 0)
+    monkeypatch.setattr(memory, "free_bytes", lambda: 1_000_000_000)
+    with closing(Workers()) as pool:
+        assert pool.slots(0) == 4
+        pool.submit(exec, "import sys; sys.held = b'x' * 400_000_000").result()
+        assert pool.slots(0) == 3
+
+
+def test_a_containers_limit_counts(monkeypatch, tmp_path):
+    monkeypatch.setattr(memory, "CONTAINER", tmp_path)
+    (tmp_path / "memory.stat").write_text("anon 3000\nfile 5000\n")
+    (tmp_path / "memory.max").write_text("10000\n")
+    assert memory.free_bytes() == 7000
+    (tmp_path / "memory.max").write_text("max\n")
+    assert memory.free_bytes() > 10**7
+
+
+def test_the_dispatcher_tries_a_call_again_once_after_a_death(pool, tmp_path):
+    def work(folder, name, deaths):
+        with open(folder / name, "a") as tries:
+            tries.write("x")
+        return name if (folder / name).stat().st_size > deaths else os._exit(1)
+
+    parcel, deaths = Parcel(tmp_path), {"safe": 0, "unlucky": 1, "deadly": 5}
+    calls = [(name, Call(work, parcel, (name, count))) for name, count in deaths.items()]
+    results = ChainMap(*Dispatcher(pool, 0).run(calls))
+    assert (results["safe"], results["unlucky"]) == ("safe", "unlucky")
+    assert isinstance(results["deadly"], WorkerDied)
+    assert (tmp_path / "deadly").read_text() == "xx"

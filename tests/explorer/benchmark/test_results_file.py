@@ -1,23 +1,22 @@
 import getpass
-import shutil
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
 from dataclasses import replace
 from importlib.metadata import version
+from pathlib import PurePosixPath, PureWindowsPath
 
 import numpy as np
 import pytest
 
 import strategies
 import synthetic
-from explorer.benchmark import Key, load_results, make_plan, read_results, summarise
+from explorer.benchmark import Key, load_results, make_plan, read_results
 from explorer.benchmark.recorder import Recorder
+from explorer.benchmark.results_file import sqlite_uri
 from explorer.data import Generated, Table
-from explorer.report import render
 from explorer.settings import RunSettings, UserError
-from tests.command import ROOT
 from tests.explorer.benchmark.made_up import cell
 
 KEY = Key("mine.csv", "random", 0)
@@ -86,8 +85,8 @@ def test_more_sets_strategies_and_trials_extend_the_file(path):
 @pytest.mark.parametrize(
     ("other", "named"),
     [
-        ({"C": 10, "seed": 3}, r"--C 100 \(now 10\), --seed 0 \(now 3\)"),
-        ({"candidates": 7}, r"--candidates unset \(now 7\)"),
+        ({"C": 10, "seed": 3}, r"C='100'` \(now 10\), `seed='0'` \(now 3\)"),
+        ({"candidates": 7}, r"candidates='unset'` \(now 7\)"),
         ({"sources": [table(seed=1)]}, "mine.csv has changed .* its values differ"),
         ({"sources": [table(rows=np.arange(40)[::-1])]}, "mine.csv has changed"),
         ({"sources": [table(own=False)]}, "mine.csv has changed"),
@@ -180,7 +179,7 @@ def test_a_file_that_is_not_ours_is_left_alone(tmp_path, make):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        ("PRAGMA user_version = 2", "format 2.* Upgrade"),
+        ("PRAGMA user_version = 3", "format 3.* Upgrade"),
         ("INSERT INTO settings VALUES ('new', '1')", "Upgrade"),
         ("UPDATE cells SET accuracy = x'00'", "damaged"),
         ("UPDATE cells SET queried = NULL", "damaged"),
@@ -229,11 +228,25 @@ def test_reading_goes_on_during_a_write_and_changes_nothing(path):
     assert (path.read_bytes(), path.stat().st_mtime_ns) == before
 
 
-def test_a_file_from_version_0_1_0_opens(tmp_path):
-    results = read_results(shutil.copy(ROOT / "tests/fixtures/0.1.0/results.sqlite", tmp_path))
-    assert (results.versions["prefmap"], results.settings.budget) == ("0.1.0", 10)
-    summary = summarise(results)
-    assert {one.name: one.trials for one in summary.sets} == {"gaussians": 3, "clusters": 3}
-    stored = {"random": 0.788955, "entropy": 0.837288, "ueer": 0.827227}
-    assert summary.mean_alc == pytest.approx(stored, abs=1e-6)
-    assert "Win/tie/loss vs random" in render(summary)
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (
+            PureWindowsPath(r"\\server\my share\r#1.sqlite"),
+            "file:////server/my%20share/r%231.sqlite",
+        ),
+        (PureWindowsPath(r"C:\Users\é\r.sqlite"), "file:///C:/Users/%C3%A9/r.sqlite"),
+        (PurePosixPath("/data/100%?.sqlite"), "file:///data/100%25%3F.sqlite"),
+    ],
+)
+def test_sqlite_is_never_given_a_host(path, uri):
+    assert sqlite_uri(path) == uri
+
+
+def test_sqlite_opens_a_path_in_the_form_of_a_windows_share(path):
+    """Linux reads //tmp/x as /tmp/x, so its first folder can stand for the server."""
+    share = PureWindowsPath(f"/{path}")
+    with pytest.raises(sqlite3.OperationalError, match="authority"):
+        sqlite3.connect(share.as_uri(), uri=True)
+    with closing(sqlite3.connect(f"{sqlite_uri(share)}?mode=ro", uri=True)) as database:
+        assert database.execute("SELECT count(*) FROM cells").fetchone() == (1,)

@@ -1,13 +1,25 @@
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import psutil
 import pytest
-from sklearn.metrics import balanced_accuracy_score
+from sklearn.metrics import balanced_accuracy_score, f1_score, roc_auc_score
 
 import strategies
-from explorer.benchmark import Key, make_plan, progress, read_results, run_plan, worker
-from explorer.data import Generated, load_named
+import synthetic
+from explorer.benchmark import (
+    Key,
+    compare,
+    make_plan,
+    read_results,
+    run_plan,
+    runner,
+    summarise,
+    worker,
+)
+from explorer.data import Generated, Table, load_named
+from explorer.report import answer
 from explorer.settings import RunSettings, UserError
 from explorer.trial import make_trial
 from tests.explorer.benchmark.running import outcomes, stored_rows
@@ -53,6 +65,13 @@ def test_stored_rows_and_curves_are_what_scikit_learn_gets_from_those_rows(whole
         assert cell.accuracy[count] == pytest.approx(np.mean(said == wine.y[test]))
         balanced = balanced_accuracy_score(wine.y[test], said)
         assert cell.balanced_accuracy[count] == pytest.approx(balanced)
+        assert cell.f1[count] == pytest.approx(f1_score(wine.y[test], said, average="macro"))
+        margins = model.decision_function(wine.X[test])
+        assert cell.auc[count] == pytest.approx(roc_auc_score(wine.y[test], margins))
+    whole_pool = model.fit(wine.X[trial.rows], wine.y[trial.rows]).score(wine.X[test], wine.y[test])
+    assert results.cells[Key("wine", "random", 2)].reference["accuracy"] == pytest.approx(
+        whole_pool
+    )
     assert cell.majority_rate == pytest.approx(np.mean(wine.y[test] < 0))
     assert cell.cpu_seconds > 0
 
@@ -81,16 +100,24 @@ def test_closing_the_run_stops_a_cell_that_never_ends(tmp_path):
 
 def test_a_worker_of_another_version_refuses():
     with pytest.raises(UserError, match=r"this is 0\.0\.1\. Install the same"):
-        worker.run_job(worker.Job("0.0.1", SETTINGS, 0, b"", "key"))
+        worker.perform(None, worker.Job("0.0.1", SETTINGS, 0, b""), worker.run_cell)
 
 
-def test_the_estimate_weighs_the_cells_left_by_their_kind(monkeypatch):
-    now = [0.0]
-    monkeypatch.setattr(progress, "monotonic", lambda: now[0])
-    plan = make_plan([Generated("xor")], ["random", "ueer"], SETTINGS, 10)
-    tally = progress.Tally(plan, {Key("xor", "random", t): 0.1 for t in range(10)}, [])
-    assert tally.progress(2).seconds_left is None
-    for trial in range(4):  # after a slow start, two workers end a 10 s cell every 5 s
-        now[0] = 100 + 5 * trial
-        tally.add(Key("xor", "ueer", trial), 10.0)
-    assert tally.progress(2).seconds_left == pytest.approx(30)
+def test_comparing_answers_from_the_fifth_trial_on_and_leaves_nothing(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    others = set(psutil.Process().children())
+    updates = list(compare(replace(load_named("wine"), own=True), NAMES, SETTINGS, 8))
+    trials = [summarise(results).sets[0].trials for _, results in updates if results]
+    assert (min(trials) >= 5, trials[-1], updates[-1][0].done) == (True, 8, 24)
+    assert not list(tmp_path.rglob("*.sqlite*"))
+    assert set(psutil.Process().children()) <= others
+
+
+def test_comparing_caps_the_candidates_where_an_answer_would_be_slow_and_says_so(monkeypatch):
+    monkeypatch.setattr(runner, "FIRST_ANSWER_SECONDS", 0.001)
+    table = Table("big", *synthetic.sample("xor", 4000, seed=0), own=True)
+    *_, (_, results) = compare(table, ["eer"], RunSettings(budget=3), 1)
+    summary, cap = summarise(results), results.settings.candidates
+    assert cap <= 1000
+    assert f"at most {cap:,} candidates" in answer(summary, summary.sets[0]).basis

@@ -3,7 +3,8 @@ import pytest
 from scipy import stats
 
 from explorer.benchmark import Key, summarise
-from explorer.benchmark.statistics import first_lasting, rank
+from explorer.benchmark.savings import clear_saving, queries_needed
+from explorer.benchmark.statistics import holm, rank
 from explorer.settings import UserError
 from tests.explorer.benchmark import made_up
 
@@ -99,7 +100,7 @@ def test_nothing_is_told_apart_unless_friedman_finds_a_difference():
     [([0.9, 0.5, 0.8, 0.9], 2), ([0.8, 0.8], 0), ([0.5, 0.9, 0.7], None), ([0.5, 0.7 + 0.1], 1)],
 )
 def test_a_level_counts_only_once_the_curve_stays_there(curve, query):
-    assert first_lasting(np.array(curve), 0.8) == query
+    assert queries_needed(5 * np.arange(len(curve)), np.array(curve), 0.8) == (query and 5 * query)
 
 
 def test_savings_come_from_the_mean_curves():
@@ -111,21 +112,69 @@ def test_savings_come_from_the_mean_curves():
             "never": [[0.9, 0.9, 0.9, 0.9, 0.7]] * 2,
         }
     )
-    assert one.queries_needed == {"random": 4, "fast": 2, "never": None}
-    assert [one.labels_saved(name) for name in ("fast", "never")] == [2, None]
+    assert [one.queries_needed(name) for name in one.alc] == [4, 2, None]
+    assert not any(map(one.saving, one.alc))  # two such unlike trials prove nothing
     assert one.seconds_per_query["fast"] == 0.25
 
 
-def test_sets_are_sorted_by_random():
-    table = {"easy": {"random": [0.9], "x": [0.1]}, "hard": {"random": [0.6], "x": [0.99]}}
-    assert [one.name for one in summarise(made_up.results(table)).sets] == ["hard", "easy"]
+def test_a_steady_lead_is_a_saving_with_an_interval_around_it():
+    counts, noise = np.arange(0, 101, 5), np.random.default_rng(0).normal(0, 0.003, (2, 20, 21))
+    slow, fast = (0.5 + np.minimum(counts * rise, 0.45) for rise in (0.003, 0.0061))
+    saving = clear_saving(counts, fast + noise[0], slow + noise[1])
+    assert 45 <= saving.low <= saving.labels == 50 <= saving.high <= 55
+    assert clear_saving(counts, slow + noise[1], fast + noise[0]) is None
 
 
-def test_balanced_accuracy_has_its_own_curves_and_chance_level():
+def test_holms_correction_worked_by_hand():
+    adjusted = holm({"a": 0.04, "b": 0.01, "c": 0.03, "d": 0.6})
+    assert adjusted == pytest.approx({"b": 0.04, "c": 0.09, "a": 0.09, "d": 0.6})
+
+
+def test_more_trials_of_the_same_rows_do_not_prove_a_tiny_gain():
+    gaps = np.tile([0.012, -0.008], 500)  # a fifth of their spread
+    table = {"random": [0.8] * 1000, "x": 0.8 + gaps}
+    own, fresh = (only_set(table, kind=kind) for kind in ("own", "synthetic"))
+    assert own.difference("x").p < 1e-9
+    assert (own.winners, fresh.winners) == ((), ("x",))
+
+
+def test_two_trials_are_enough_to_see_that_a_table_is_learnt():
+    assert only_set({"random": [0.85, 0.95], "x": [0.4, 0.64]}, kind="own").above_chance == {
+        "random"
+    }
+
+
+def test_sets_keep_the_order_given():
+    results = made_up.results({"easy": {"random": [0.9]}, "hard": {"random": [0.6]}})
+    assert [one.name for one in summarise(results).sets] == ["easy", "hard"]
+    assert [one.name for one in summarise(results.narrow(["hard", "easy"])).sets] == [
+        "hard",
+        "easy",
+    ]
+
+
+def test_each_measure_has_its_own_curves_and_chance_level_and_a_missing_one_is_named():
     results = made_up.results({"a": {"x": [0.8]}}, majority_rate=0.97)
-    plain, balanced = (summarise(results, balanced=flag).sets[0] for flag in (False, True))
-    assert (plain.alc["x"], plain.majority_rate) == (0.8, 0.97)
-    assert (balanced.alc["x"], balanced.majority_rate) == (0.4, 0.5)
+    plain, balanced = (summarise(results, measure).sets[0] for measure in (None, "balanced"))
+    assert (plain.alc["x"], plain.chance) == (0.8, 0.97)
+    assert (balanced.alc["x"], balanced.chance) == (0.4, 0.5)
+    assert summarise(made_up.results({"a": {"x": [0.8]}}, kind="own")).measure == "balanced"
+    with pytest.raises(UserError, match="macro F1 is missing from 1 of these 1 cells"):
+        summarise(results, "f1")
+
+
+def test_a_smaller_budget_judges_the_first_queries():
+    results = made_up.results({"a": {"x": [[0.2, 0.4, 0.6, 0.8, 1.0]]}})
+    summary = summarise(results.narrow(budget=2))
+    assert (summary.settings.budget, summary.sets[0].queries) == (2, 2)
+    assert (summary.mean_alc["x"], summary.seconds_per_query["x"]) == pytest.approx((0.4, 0.25))
+    with pytest.raises(UserError, match="end after 100 queries"):
+        results.narrow(budget=101)
+
+
+def test_runs_whose_pools_end_apart_are_compared_as_far_as_all_go():
+    one = only_set({"random": [[0.5, 0.6, 0.7], [0.5, 0.8]], "x": [[0.5, 0.7, 0.9], [0.5, 0.9]]})
+    assert one.alc == pytest.approx({"random": 0.6, "x": 0.65})
 
 
 def test_an_unfinished_file_is_compared_on_shared_trials_only():

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from explorer.benchmark import cluster, load_results, read_results
+from explorer.benchmark import load_results, read_results
+from explorer.workers import cluster
 from tests.command import prefmap
 from tests.explorer.data.sample import as_csv, patients
 
@@ -74,7 +75,7 @@ def test_a_users_file_gets_its_answer_and_another_class_is_refused(command):
     before = Path("r.sqlite").read_bytes()
     status, table, notes = command(*args, "--positive", "b", "--candidates", 10)
     assert (status, table) == (1, "")
-    assert "of class 'a'; now" in notes
+    assert "20 of class 'a'; now" in notes
     assert Path("r.sqlite").read_bytes() == before
 
 

@@ -1,7 +1,7 @@
 """A whole benchmark in one call, for Python and for the command."""
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, fields
 from functools import cached_property

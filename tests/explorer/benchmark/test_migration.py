@@ -70,7 +70,8 @@ def connect(path, connect=results_file.connect):
     return database
 
 results_file.connect = connect
-recorder.Recorder(pathlib.Path(sys.argv[1]), make_plan([Generated("xor")], ["mli"], RunSettings(budget=10)))
+plan = make_plan([Generated("xor")], ["mli"], RunSettings(budget=10))
+recorder.Recorder(pathlib.Path(sys.argv[1]), plan)
 """
 
 

@@ -15,25 +15,28 @@ from explorer.cli.flags import (
     setting_flags,
     with_flags,
 )
-from explorer.cli.progress import progress_display
 from explorer.figures.files import destination
 from explorer.figures.files.formats import format_of
+from explorer.figures.keywords import unused
+from explorer.progress import progress_display
 from explorer.settings import OPTIONS, UserError, View
 from explorer.settings.errors import quote
 
-_KINDS = "\n".join(f"{name:12}{kind.about}" for name, kind in figures.KINDS.items())
+_KINDS = "\n".join(f"{name:13}{kind.about}" for name, kind in figures.KINDS.items())
 _HELP = f"Export a figure for a paper, and print a caption for it. KIND is one of:\n\n\b\n{_KINDS}"
 
 
 @click.command(help=_HELP, short_help="Export a figure for a paper, or remake one.")
 @click.argument("kind", required=False, metavar="[KIND]")
 @click.option(
-    "-o", "--out", metavar="FILE", help="The .pdf, .svg or .png to write, or a .gif of a run."
+    "-o",
+    "--out",
+    metavar="FILE",
+    help="The .pdf, .svg, .png or .html to write, or a .gif of a run.",
 )
 @click.option("--from", "old", metavar="FILE", help="Remake this figure. Other flags change it.")
 @click.option("--data-out", metavar="FILE.csv", help="Save the numbers behind the figure too.")
-@click.option("--results", metavar="FILE", help="The benchmark behind curves, ranks and cost.")
-@click.option("--balanced/--no-balanced", default=None, help="Judge it by balanced accuracy.")
+@click.option("--results", metavar="FILE", help="The benchmark behind curves, ranks, cost, sweep.")
 @plugin_flag
 @setting_flags(*FLAG_ORDER)
 def figure(
@@ -60,21 +63,12 @@ def figure(
 
     given = {name: value for name, value in flags.items() if value is not None}
     with progress_display() as show:
-
-        def progress(what: str, done: int, total: int) -> None:
-            show(f"{what}: {done:,} of {total:,}", done, total)
-
-        options: dict[str, Any] = {"progress": progress, "tell": note}
-        options["animated"] = format_of(out) == "gif"
+        options: dict[str, Any] = {"progress": show, "tell": note, "format": format_of(out)}
         if old is None:
             picture = figures.prepare(str(kind), **options | given)
         else:
             picture = figures.remake(old, kind, **options | given)
-        kind = picture.recipe.kind
-        for name in given:
-            if name in OPTIONS and name not in figures.KINDS[kind].settings:
-                note(f"{OPTIONS[name].flag} has no effect on {kind}.")
-        for message in picture.failures.values():
+        for message in (*unused(picture.recipe.kind, given), *picture.failures.values()):
             note(message)
         failed = ", ".join(picture.failures)
         if failed and target.exists():

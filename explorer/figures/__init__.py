@@ -6,8 +6,9 @@ reads it. The numerical libraries load only when a figure is asked for.
 
 from explorer.figures.files.formats import FORMATS
 from explorer.figures.files.recipe import Recipe, read_recipe
+from explorer.figures.keywords import draw, figure
 from explorer.figures.kinds import KINDS
-from explorer.figures.picture import Picture, draw, prepare
+from explorer.figures.picture import Picture, prepare
 from explorer.figures.remaking import recipe_sources, remake
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "Picture",
     "Recipe",
     "draw",
+    "figure",
     "prepare",
     "read_recipe",
     "recipe_sources",

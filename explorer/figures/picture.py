@@ -3,66 +3,112 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from explorer.figures.files import destination, formats
 from explorer.figures.files.recipe import Recipe
-from explorer.figures.kinds import KINDS, kind_name
-from explorer.figures.kinds.content import Content, Progress
-from explorer.settings import OPTIONS, UserError, View
+from explorer.figures.kinds import KINDS, STILL_FORMATS, kind_name
+from explorer.figures.kinds.content import Content, Listener
+from explorer.settings import UserError, View, named
 from explorer.spreadsheet import csv_text
+from explorer.wording import listed
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+    from explorer.benchmark import Results
     from explorer.data import Source
     from explorer.maps import Repetitions
+
+# On a screen, text of 8 points wants to be half as large again.
+SCREEN_DOTS_PER_INCH = 140
 
 
 def _silent(*_: object) -> None:
     pass
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Picture:
-    """A computed figure. `failures` has the message of each strategy that had to be left out."""
+    """A computed figure, which a notebook displays.
+
+    Attributes
+    ----------
+    caption : str
+        What the figure shows, and how it was computed.
+    notes : tuple of str
+        How a table was read, and whatever is unfinished.
+    failures : dict
+        The message of each strategy that had to be left out.
+    """
 
     recipe: Recipe
     content: Content
     notes: tuple[str, ...]
     failures: dict[str, str]
-    progress: Progress
+    paths: Mapping[str, str | Path]
+    # The picture as each format needs it: one that moves has all the steps.
+    in_format: Callable[[str], "Picture | None"]
+    progress: Listener
 
     @property
     def caption(self) -> str:
         return self.content.caption
 
     def command(self, output: str = "figure.pdf", plugins: Sequence[str | Path] = ()) -> str:
-        """The line for a POSIX shell that makes this figure."""
-        return self.recipe.command(output, plugins)
+        """The line for this system's shell that makes the figure, as the file `output`."""
+        return self.recipe.command(output, plugins, self.paths)
 
     def figure(self) -> "Figure":
         """A new matplotlib figure. Of an animation, it is the last frame."""
         return self.content.frames[-1].figure()
 
     def csv(self) -> str:
+        """The numbers behind the figure."""
         return csv_text(self.content.columns, self.content.rows())
 
     def to_bytes(self, format: str) -> bytes:
-        """The file, with its recipe inside."""
+        """The file, with its recipe inside, as pdf, svg, png, gif or html."""
         from explorer.figures.files import rendering
 
-        if formats.format_name(format) == "gif":
-            return rendering.animation(self.content.frames, self.recipe.to_json(), self.progress)
-        return rendering.still(self.figure(), formats.format_name(format), self.recipe.to_json())
+        format = formats.format_name(format)
+        picture = self.in_format(format) or self
+        content, recipe = picture.content, picture.recipe.to_json()
+        if format == "html":  # by name, as HoloViews stands above this package
+            return resolve_name("explorer.plots.page:page")(picture)
+        if format == "gif":
+            return rendering.animation(content.frames, recipe, self.progress)
+        return rendering.still(picture.figure(), format, recipe)
 
     def save(self, path: str | Path, data_out: str | Path | None = None) -> None:
-        """Write the figure, and its numbers. Only an earlier export is ever replaced."""
+        """Write the figure. Only an earlier export is ever replaced.
+
+        Parameters
+        ----------
+        path : str or Path
+            Its ending gives the format: .pdf, .svg, .png, .html, or .gif for a run.
+        data_out : str or Path, optional
+            A .csv file for the numbers behind the figure.
+
+        Examples
+        --------
+        >>> prefmap.figure("score", strategies=["ueer"]).save("ueer.pdf", data_out="ueer.csv")
+        """
         files = {destination.for_figure(path): self.to_bytes(formats.format_of(path))}
         if data_out is not None:
             files[destination.for_numbers(data_out)] = self.csv().encode()
         destination.write_whole(files)
+
+    def __repr__(self) -> str:
+        return f"<Picture: {self.caption}>"
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        from explorer.figures.files.rendering import still
+
+        figure = self.figure()
+        image = still(figure, "png", self.recipe.to_json(), dpi=2 * SCREEN_DOTS_PER_INCH)
+        return image, {"width": round(figure.get_figwidth() * SCREEN_DOTS_PER_INCH)}
 
 
 def prepare(
@@ -70,28 +116,22 @@ def prepare(
     view: View | None = None,
     *,
     sources: "Mapping[str, Source] | None" = None,
-    finished: "Mapping[str, Repetitions] | None" = None,
-    results: str | Path | None = None,
-    balanced: bool = False,
-    animated: bool = False,
-    progress: Progress = _silent,
+    finished: "Mapping[str, Repetitions] | Results | None" = None,
+    results: Any = None,
+    paths: Mapping[str, str | Path] | None = None,
+    format: str = "pdf",
+    progress: Listener = _silent,
     tell: Callable[[str], None] = _silent,
     **settings: Any,
 ) -> Picture:
     """Compute a figure of `view`, changed by `settings` such as `strategies="eer,ueer"`.
 
-    `sources` and `finished` hand over what is loaded or computed already, under the view's
-    names for the data sets. `results` is the benchmark file behind curves, ranks and cost.
-    `progress(what, done, total)` hears of long work, and `tell` of each note as it arises.
+    `sources` and `finished` hand over what is loaded or computed already, and `paths` where such
+    a table lies, under the view's names for the data sets. `results` is a benchmark or its file.
+    `progress(line, done, total)` hears of long work, and `tell` of each note as it arises.
     """
-    kind, changed = kind_name(kind), (view or View()).with_(**settings)
-    if animated and not KINDS[kind].animates:
-        moving = " and ".join(name for name in KINDS if KINDS[name].animates)
-        raise UserError(f"Only {moving} make a GIF. Save {kind} as PDF, SVG or PNG.")
-    if KINDS[kind].from_results and results is None:
-        raise UserError(f"{kind} needs --results FILE, which 'prefmap bench --out FILE' makes.")
-    if not KINDS[kind].from_results and (results is not None or balanced):
-        raise UserError(f"{kind} runs the strategies itself. Drop --results and --balanced.")
+    kind = kind_name(kind)
+    _check_arguments(kind, format, results)
 
     from explorer.figures.drawing.text import unprintable
 
@@ -101,50 +141,54 @@ def prepare(
         notes.append(sentence)
         tell(sentence)
 
-    failures: dict[str, str] = {}
+    handed: dict[str, Any]
     if results is None:
-        from explorer.data import NO_OWN_FILE
-        from explorer.figures.kinds.request import make_request
+        import strategies
+        from explorer.figures.kinds.request import Request, own_tables, resolved
 
-        used = View().with_(
-            **{name: changed[name] for name in OPTIONS if name in KINDS[kind].settings}
-        )
-        request = make_request(used, sources or {}, finished or {}, animated, progress, note)
-        if any(settings.get(name) and not request.view[name] for name in ("label", "positive")):
-            raise UserError(NO_OWN_FILE)
+        view, spelt = resolved(kind, view or View(), settings, sources or {})
+        loaded = {source.name: source for source in spelt.values()}
+        for table in own_tables(loaded).values():
+            note(table.note)
+        strategies.warm_up()  # here, so that the workers do not each compile the kernels
+        given = finished if isinstance(finished, Mapping) else {}
+        runs = {source.name: given[item] for item, source in spelt.items() if item in given}
+        request = Request(view, loaded, runs, format, progress, note)
         content, failures = KINDS[kind].build(request), request.failures
-        recipe = Recipe.of_maps(kind, request.view.with_(**content.settled), request.sources)
+        recipe = Recipe.of_runs(kind, view.with_(**content.settled), loaded)
+        handed = {"view": view, "sources": loaded, "finished": runs}
+        files = {source.name: item for item, source in spelt.items() if item not in (sources or ())}
+        paths = {**files, **(paths or {})}
     else:
-        from explorer.benchmark import narrowed, read_results, summarise
-        from explorer.figures.kinds.stored import results_hash, view_of
+        from explorer.figures.kinds.stored import from_results
 
-        file = Path(results).expanduser()
-        stored = narrowed(read_results(file), view, settings)
-        summary = summarise(stored, balanced=balanced)
-        if not summary.sets:
-            raise UserError(" ".join(["There is nothing to draw yet.", *summary.notes]))
-        content = KINDS[kind].build(summary, changed.display.width)
-        recipe = Recipe(kind, view_of(stored), {file.name: results_hash(stored)}, {}, balanced)
-        for sentence in summary.notes:
-            note(sentence)
+        if hasattr(results, "results"):  # what bench returns
+            own = {"measure": results.measure, "rename": results.rename}
+            settings = {name: value for name, value in own.items() if value} | settings
+            results, finished = results.path, results.results
+        assert not isinstance(finished, Mapping)
+        content, recipe, stored = from_results(kind, Path(results), finished, view, settings, note)
+        handed = {"view": recipe.view, "results": results, "finished": stored}
+        failures, paths = {}, {Path(results).name: results}
     if missing := unprintable(content.caption):
         note(f"No installed font has the characters {missing}, so the figure shows boxes for them.")
     recipe = replace(recipe, view=recipe.view.with_(width=content.frames[0].width))
-    return Picture(recipe, content, tuple(notes), failures, progress)
+
+    def in_format(other: str) -> Picture | None:
+        alike = other == format or {other, format} <= set(STILL_FORMATS)
+        return None if alike else prepare(kind, format=other, progress=progress, **handed)
+
+    return Picture(recipe, content, tuple(notes), failures, paths, in_format, progress)
 
 
-def draw(kind: str, view: View | None = None, *, ax: "Axes | None" = None, **more: Any) -> "Figure":
-    """The matplotlib figure for the arguments of `prepare`. A single panel can go into `ax`."""
-    import warnings
-
-    from explorer.figures.drawing.plate import Plate
-
-    picture = prepare(kind, view, **more)
-    for message in picture.failures.values():
-        warnings.warn(f"{message} It is left out of the figure.", stacklevel=2)
-    if ax is None:
-        return picture.figure()
-    plate = picture.content.frames[-1]
-    if not isinstance(plate, Plate) or len(plate.panels) > 1:
-        raise UserError("One Axes holds one map. Choose one data set, one strategy and one step.")
-    return plate.draw_into(ax)
+def _check_arguments(kind: str, format: str, results: object) -> None:
+    if formats.format_name(format) not in KINDS[kind].formats:
+        able = listed(name for name in KINDS if format in KINDS[name].formats)
+        raise UserError(f"Only {able} make a .{format} file. Save {kind} as PDF, SVG or PNG.")
+    if KINDS[kind].from_results and results is None:
+        raise UserError(
+            f"{kind} needs a benchmark: give its file with {named('results')}."
+            + " Or choose mean-curves, which runs the strategies itself." * (kind == "curves")
+        )
+    if not KINDS[kind].from_results and results is not None:
+        raise UserError(f"{kind} runs the strategies itself. Drop {named('results')}.")

@@ -1,14 +1,15 @@
 """Making a figure again from the recipe in its file."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from explorer.figures.files.recipe import Recipe, read_recipe
-from explorer.figures.kinds import KINDS, kind_name
+from explorer.figures.files.recipe import Recipe, read_recipe, strategies_of
+from explorer.figures.kinds import KINDS, READING, kind_name
 from explorer.figures.picture import Picture, prepare
-from explorer.settings import UserError
+from explorer.settings import UserError, named
 from explorer.settings.errors import quote
 
 if TYPE_CHECKING:
@@ -30,17 +31,19 @@ def remake(
     recipe = read_recipe(path)
     kind = kind_name(kind or recipe.kind)
     if KINDS[kind].from_results != KINDS[recipe.kind].from_results:
-        raise UserError(f"The recipe is for {recipe.kind}, and cannot make {kind}. Drop --from.")
-    _check_plugins(recipe, kind, changes)
-    arguments: dict[str, Any] = {"balanced": recipe.balanced}
+        raise UserError(f"The recipe is for {recipe.kind}, and cannot make {kind}.")
+    arguments: dict[str, Any] = {}
     if KINDS[kind].from_results:
+        arguments["budget"] = recipe.view.run.budget
         if "results" not in changes:
             arguments["results"] = _unchanged_results(recipe, Path(path))
-    elif "dataset" not in changes:
-        arguments["sources"] = recipe_sources(recipe, path)
-        if changes.keys() & {"label", "positive"}:  # the same files, read in another way
-            found = {name: str(_find(name, Path(path), "--dataset")) for name in recipe.files}
-            arguments = {"dataset": [found.get(name, name) for name in recipe.view["dataset"]]}
+    else:
+        _check_plugins(recipe, kind, changes)
+        if "dataset" not in changes:
+            found = {name: str(_find(name, Path(path), "dataset")) for name in recipe.files}
+            arguments = {"sources": recipe_sources(recipe, path), "paths": found}
+            if changes.keys() & READING:  # the same files, read in another way
+                arguments = {"dataset": [found.get(name, name) for name in recipe.view["dataset"]]}
 
     picture = prepare(kind, recipe.view, tell=tell, **arguments | changes)
     notes = _changes(recipe, picture.recipe)
@@ -52,20 +55,43 @@ def remake(
 def recipe_sources(recipe: Recipe, figure: str | Path) -> "dict[str, Table]":
     """The user's own tables behind a map. A missing or changed file is an error."""
     from explorer import data
-    from explorer.figures.kinds.request import table_hash
 
     if KINDS[recipe.kind].from_results:
         return {}
-    chosen, tables = recipe.view.selection, {}
-    for name in chosen.dataset:
+    tables = {}
+    for name in recipe.view.selection.dataset:
         if name in recipe.files:
-            file = _find(name, Path(figure), "--dataset")
-            tables[name] = data.read_table(file, label=chosen.label, positive=chosen.positive)
-            if table_hash(tables[name]) != recipe.files[name]:
-                raise _changed(name, "--dataset")
+            tables[name] = _unchanged_table(recipe, name, _find(name, Path(figure), "dataset"))
         elif not data.is_named(name):  # a recipe never gets to choose a path
-            raise UserError(f"The recipe names an unknown data set, {quote(name)}. Give --dataset.")
+            raise UserError(
+                f"The recipe names an unknown data set, {quote(name)}. Give {named('dataset')}."
+            )
     return tables
+
+
+def _unchanged_table(recipe: Recipe, name: str, file: Path) -> "Table":
+    from explorer import data
+    from explorer.figures.kinds.request import table_hash
+
+    reading = recipe.view.reading
+    if name in recipe.roles:
+        reading = data.Roles.from_json(recipe.roles[name]).reading
+    try:
+        tables = [data.read_table(file, reading)]
+    except data.TableError as error:
+        if not error.candidates:
+            raise
+        # A recipe of format 1 does not name a label that was guessed. Its hash tells.
+        tables = []
+        for label in error.candidates:
+            with suppress(data.TableError):
+                tables.append(data.read_table(file, replace(reading, label=label)))
+    for table in tables:
+        if table_hash(table) == recipe.files[name]:
+            return table
+    raise _changed(
+        name, "dataset", ", or is read with other roles now" * (name not in recipe.roles)
+    )
 
 
 def _unchanged_results(recipe: Recipe, figure: Path) -> Path:
@@ -74,55 +100,56 @@ def _unchanged_results(recipe: Recipe, figure: Path) -> Path:
     from explorer.figures.kinds.stored import results_hash
 
     [(name, expected)] = recipe.files.items()
-    file = _find(name, figure, "--results", cache_folder())
-    if results_hash(narrowed(read_results(file), recipe.view, {})) != expected:
-        raise _changed(name, "--results")
+    file = _find(name, figure, "results", cache_folder())
+    if (
+        results_hash(narrowed(read_results(file), recipe.view, {"budget": recipe.view.run.budget}))
+        != expected
+    ):
+        raise _changed(name, "results")
     return file
 
 
-def _find(name: str, figure: Path, flag: str, *elsewhere: Path) -> Path:
+def _find(name: str, figure: Path, setting: str, *elsewhere: Path) -> Path:
     for folder in (figure.expanduser().parent, Path(), *elsewhere):
         if (folder / name).is_file():
             return (folder / name).absolute()
     raise UserError(
         f"The figure was made from {quote(name)}, which is neither beside it nor in this folder. "
-        f"Give its path with {flag}."
+        f"Give its path with {named(setting)}."
     )
 
 
-def _changed(name: str, flag: str) -> UserError:
+def _changed(name: str, setting: str, doubt: str = "") -> UserError:
     return UserError(
-        f"{quote(name)} has changed since the figure was made. "
-        f"To draw it as it is now, name it with {flag}."
+        f"{quote(name)} has changed since the figure was made{doubt}. "
+        f"To draw it as it is now, name it with {named(setting)}."
     )
 
 
 def _check_plugins(recipe: Recipe, kind: str, changes: dict[str, Any]) -> None:
     import strategies
+    from explorer.figures.pending import entry
 
-    view = recipe.view.with_(
-        **{name: changes[name] for name in changes.keys() & KINDS[kind].settings}
-    )
-    for name in recipe.plugins:
-        if name in (*view.selection.strategies, view.display.against):
-            try:
-                strategies.get(name)
-            except strategies.InputError:
-                raise UserError(
-                    f"The figure uses the plug-in strategy {quote(name)}, and a recipe holds no "
-                    "code. Load its file with --plugin."
-                ) from None
+    if changes.keys() & {"strategies", "model"}:
+        return
+    for name in recipe.plugins.keys() & strategies_of(kind, recipe.view):
+        try:
+            entry(name, recipe.view.run)
+        except strategies.InputError:
+            raise UserError(
+                f"The figure uses a plug-in for {quote(name)}, and a recipe holds no code. "
+                f"Load its file with {named('plugin')}."
+            ) from None
 
 
 def _changes(old: Recipe, new: Recipe) -> list[str]:
-    reading = ["label", "positive"]
-    if KINDS[old.kind].from_results:
-        reading = ["dataset", "strategies", "trials"]
+    stored = KINDS[old.kind].from_results
+    reading = {"dataset", "strategies", "trials", "budget"} if stored else READING
     read_alike = all(old.view[name] == new.view[name] for name in reading)
-    pairs = [(old.plugins, new.plugins), *([(old.files, new.files)] if read_alike else [])]
+    pairs = [(old.plugins, new.plugins)] * (old.view["model"] == new.view["model"])
     return [
         f"{quote(name)} has changed since the figure was made."
-        for before, after in pairs
-        for name in before
-        if after.get(name, before[name]) != before[name]
+        for before, after in pairs + [(old.files, new.files)] * read_alike
+        for name, known in before.items()
+        if known and after.get(name, known) != known
     ]

@@ -13,7 +13,7 @@ from explorer.maps.preference import (
     sample_runs,
     smoothing_for,
 )
-from explorer.maps.repetitions import Repetitions, default_repetitions, repeat
+from explorer.maps.repetitions import Repeater, Repetitions, default_repetitions, repeat
 from explorer.maps.score import YOU, ScoreMap, model_map, score_map
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "Explanation",
     "Grid",
     "PreferenceMap",
+    "Repeater",
     "Repetitions",
     "ScoreMap",
     "Smoothing",

@@ -57,8 +57,8 @@ def difference_map(repetitions: Repetitions, strategy: str, display: Display) ->
     unzoomed = replace(display, window=None, resolution=min(display.resolution, FINEST_TEST))
     threshold = _noise_threshold(
         smoothing_for(repetitions, unzoomed),
-        *counted_queries(repetitions, strategy, display),
-        counted_queries(repetitions, display.against, display)[0],
+        counted_queries(repetitions, strategy, display),
+        counted_queries(repetitions, display.against, display),
     )
     difference = ours.density - theirs.density
     largest = float(np.abs(ours.whole - theirs.whole).max())
@@ -70,17 +70,19 @@ def difference_map(repetitions: Repetitions, strategy: str, display: Display) ->
     )
 
 
-def _noise_threshold(smoothing: Smoothing, ours: Floats, weights: Floats, theirs: Floats) -> float:
+def _noise_threshold(
+    smoothing: Smoothing, ours: tuple[Floats, Floats], theirs: tuple[Floats, Floats]
+) -> float:
     """The largest difference anywhere on the map that chance exceeds 5 times in 100.
 
     If the two strategies ask alike, each repetition's difference is as likely as its negative,
     so flipping signs at random shows what pure noise looks like.
     """
-    count, side = len(ours), smoothing.grid.resolution
+    count, side = len(ours[0]), smoothing.grid.resolution
     if 0.5 ** (count - 1) > LEVEL:
         return np.inf  # too few repetitions for any pattern of signs to be rare
-    queries = np.concatenate([ours, theirs], axis=1)
-    signed_weights = np.concatenate([weights, -weights])
+    queries = np.concatenate([ours[0], theirs[0]], axis=1)
+    signed_weights = np.concatenate([ours[1], -theirs[1]])
     signs = np.random.default_rng(0).choice(np.array([-1, 1], np.float32), (SIGN_FLIPS, count))
     flipped = np.zeros((SIGN_FLIPS, side * side), np.float32)
     at_once = max(1, VALUES_AT_ONCE // (side * max(side, queries.shape[1])))

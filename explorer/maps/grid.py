@@ -66,7 +66,7 @@ class Grid:
 
     def holds(self, points: Floats) -> NDArray[np.bool_]:
         low, high = (self.left, self.bottom), (self.right, self.top)
-        return ((points >= low) & (points <= high)).all(axis=-1)
+        return np.asarray(((points >= low) & (points <= high)).all(axis=1))
 
     def shaped(self, values: Floats) -> Floats:
         return values.reshape(self.resolution, self.resolution)

@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.maps.grid import Floats, Grid, bulk_of, contour_lines
 from explorer.maps.repetitions import Repetitions
-from explorer.settings import Display, UserError
+from explorer.settings import Display, UserError, named
 
 POINTS_AT_ONCE = 8192
 SAMPLE_RUNS = 3
@@ -20,11 +20,13 @@ class Smoothing:
     """The grid and Gaussian kernel that maps shown together share.
 
     `whole` covers the data, and a map integrates to 1 over it. `grid` is the part on show.
+    A bandwidth is `widened` where the cells are too coarse for the one asked for.
     """
 
     grid: Grid
     whole: Grid
     bandwidth: tuple[float, float]
+    widened: bool
 
     def kernels(self, points: Floats) -> tuple[Floats, Floats]:
         """Each point's kernel along x and along y, which multiply to its kernel in the plane."""
@@ -68,17 +70,19 @@ def smoothing_for(repetitions: Repetitions, display: Display) -> Smoothing:
     points = repetitions.points
     whole = Grid.around(points, display.resolution)
     half_cell = np.array([whole.x[0] - whole.left, whole.y[0] - whole.bottom])
-    x, y = np.maximum(display.bandwidth * bulk_of(points).std(axis=0), half_cell).tolist()
-    return Smoothing(Grid.for_display(points, display), whole, (x, y))
+    asked = display.bandwidth * bulk_of(points).std(axis=0)
+    x, y = np.maximum(asked, half_cell).tolist()
+    widened = bool(((asked > 0) & (asked < half_cell)).any())
+    return Smoothing(Grid.for_display(points, display), whole, (x, y), widened)
 
 
 def round_weights(rounds: int, display: Display) -> Floats:
-    """How much query 1, 2, … of a run counts. The weights sum to 1."""
+    """How much round 1, 2, … of a run counts. The weights sum to 1."""
     r = np.arange(1, rounds + 1)
     if display.rounds is not None:
         first, last = display.rounds
         if first > rounds:
-            raise UserError(f"rounds starts at {first}, but a run has only {rounds} queries.")
+            raise UserError(f"{named('rounds')} starts at {first}, but a run has only {rounds}.")
         weights = (first <= r) & (r <= last)
     else:
         by_name = {"decay": np.exp(-r / rounds), "first": r == 1, "uniform": r > 0}
@@ -89,16 +93,18 @@ def round_weights(rounds: int, display: Display) -> Floats:
 def counted_queries(
     repetitions: Repetitions, strategy: str, display: Display
 ) -> tuple[Floats, Floats]:
-    """A strategy's queries in the rounds that count, and those rounds' weights."""
+    """A strategy's queries in the rounds that count, and their weights, which sum to 1."""
     if strategy in repetitions.failures:
         raise UserError(repetitions.failures[strategy])
-    queries = repetitions.queries[strategy]
-    weights = round_weights(queries.shape[1], display)
-    return queries[:, weights > 0], weights[weights > 0]
+    batches = np.diff(repetitions.counts[strategy])
+    weights = np.repeat(round_weights(len(batches), display), batches)
+    return repetitions.queries[strategy][:, weights > 0], weights[weights > 0] / weights.sum()
 
 
 def sample_runs(repetitions: Repetitions, strategy: str, display: Display) -> list[Floats]:
-    """The paths of the first few runs, through the rounds that count."""
+    """The paths of the first few runs, through the rounds that count. Batches have no path."""
+    if repetitions.counts[strategy][1] > 1:
+        return []
     paths = counted_queries(repetitions, strategy, display)[0][:SAMPLE_RUNS]
     return [path for path in paths if len(path) > 1]
 
@@ -113,14 +119,17 @@ def preference_map(repetitions: Repetitions, strategy: str, display: Display) ->
 
 
 def data_outline(repetitions: Repetitions) -> dict[int, list[Floats]]:
-    """For each label, the lines around the densest 90% of its class."""
+    """By class number, the lines around the densest 90% of each class."""
     smoothing = smoothing_for(repetitions, Display(bandwidth=OUTLINE_BANDWIDTH))
     outline = {}
-    for label, members in repetitions.classes.items():
+    for number, rows in repetitions.class_points.items():
+        members = rows[smoothing.whole.holds(rows)]
+        if not len(members):
+            continue
         density = smoothing.density(members, np.ones(len(members)))
         descending = np.sort(density, axis=None)[::-1]
         level = descending[np.searchsorted(descending.cumsum(), OUTLINE_MASS * density.sum())]
-        outline[label] = contour_lines(smoothing.grid, density, level)
+        outline[number] = contour_lines(smoothing.grid, density, level)
     return outline
 
 

@@ -99,6 +99,16 @@ def arrange(panels: Sequence[Panel], width: float, aspect: float, least_pitch: f
     return slots
 
 
+def around(middle: Panel, corners: Sequence[Panel]) -> Slots:
+    """Four lettered panels, and between them one that takes the middle of both rows."""
+    places = [(0, 0), (0, 2), (1, 0), (1, 2)]
+    slots = {
+        place: Slot(panel, f"({letter(index)}) {panel.column}")
+        for index, (place, panel) in enumerate(zip(places, corners, strict=True))
+    }
+    return dict(sorted((slots | {(row, 1): Slot(middle, middle.column) for row in (0, 1)}).items()))
+
+
 def letter(index: int) -> str:
     """a to z, then aa, ab and so on."""
     earlier, last = divmod(index, len(ascii_lowercase))

@@ -8,7 +8,7 @@ from math import ceil, floor, log10
 from matplotlib.ticker import MaxNLocator
 
 from explorer.figures.drawing.style import LINE
-from explorer.figures.drawing.text import width_of
+from explorer.figures.drawing.text import fitted, width_of
 
 TICK_SPACING = 24
 LABEL_GAP = 3.0
@@ -19,12 +19,16 @@ Ticks = dict[float, str]
 
 @dataclass(frozen=True)
 class Axis:
-    """`scale` is linear, count (whole numbers) or seconds (logarithmic)."""
+    """`scale` is linear, count (whole numbers) or seconds (logarithmic).
+
+    `fixed` ticks, as places and labels in rising order, stand in place of round values.
+    """
 
     name: str
     low: float
     high: float
     scale: str = "linear"
+    fixed: tuple[tuple[float, str], ...] = ()
 
     def fraction(self, value: float) -> float:
         if self.scale == "seconds":
@@ -35,6 +39,8 @@ class Axis:
 @lru_cache(1000)
 def ticks_along(axis: Axis, length: float, overhang: float, upright: bool) -> Ticks:
     """As many round values as fit. No label reaches further than `overhang` past an end."""
+    if axis.fixed:
+        return _fixed_ticks(axis, length, overhang, upright)
     usual = [
         _round_values(axis, n) for n in range(min(max(round(length / TICK_SPACING), 3), 7), 0, -1)
     ]
@@ -62,6 +68,19 @@ def number(value: float, digits: int = 6) -> str:
         .replace("e-0", "e-")
         .replace("-", "−")
     )
+
+
+def _fixed_ticks(axis: Axis, length: float, overhang: float, upright: bool) -> Ticks:
+    """A long word is wrapped, and a label that would touch the one before it is dropped."""
+    kept, taken = {}, -overhang - LABEL_GAP
+    for value, text in axis.fixed:
+        middle = axis.fraction(value) * length
+        room = min(length / len(axis.fixed), 2 * (min(middle, length - middle) + overhang))
+        label = text if upright or text[-1].isdigit() else fitted(text, room - LABEL_GAP, 3)
+        half = (LINE - LABEL_GAP if upright else width_of(label)) / 2
+        if middle - half >= taken + LABEL_GAP:
+            kept[value], taken = label, middle + half
+    return kept
 
 
 def _round_values(axis: Axis, count: int) -> Ticks:

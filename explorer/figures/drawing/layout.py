@@ -110,10 +110,11 @@ def _edge(
     axis: Axis, neighbour: Axis | None, length: float, overhang: float, upright: bool
 ) -> Edge:
     ticks = ticks_along(axis, length, overhang, upright)
-    labelled = neighbour is None or (neighbour.low, neighbour.high) != (axis.low, axis.high)
+    labelled = neighbour is None or replace(neighbour, name=axis.name) != axis
     named = neighbour is None or neighbour.name != axis.name
     labels = max(
-        (width_of(label) if upright else LINE - PAD for label in ticks.values()), default=0
+        (width_of(label) if upright else height_of(label) - PAD for label in ticks.values()),
+        default=0,
     )
     name = fitted(axis.name, length, NAME_LINES) if named else ""
     return Edge(ticks, labelled, name, TICK + (PAD + labels if labelled else 0))

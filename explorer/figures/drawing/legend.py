@@ -11,8 +11,18 @@ from matplotlib.figure import Figure
 from matplotlib.legend_handler import HandlerTuple
 
 from explorer.figures.drawing.axis import Ticks
-from explorer.figures.drawing.style import FONT_SIZE, LINE, MARGIN, PAD, TICK, box
-from explorer.figures.drawing.text import fitted, height_of, width_of, write
+from explorer.figures.drawing.style import (
+    FONT_SIZE,
+    LINE,
+    MARGIN,
+    PAD,
+    TICK,
+    blank_figure,
+    box,
+    points,
+    print_style,
+)
+from explorer.figures.drawing.text import fitted, height_of, space_lines, width_of, write
 
 BAR_LENGTH = 120
 BAR_THICKNESS = 5
@@ -145,6 +155,16 @@ class FittedLegend:
         ax.set_yticks([])
         ticks = _apart(bar.ticks, length)
         ax.set_xticks(list(ticks), list(ticks.values()))
+
+
+def legend_alone(legend: Legend) -> Figure:
+    """At the width of a column, for a page whose panels are drawn by other means."""
+    with print_style():
+        fitting = FittedLegend(legend, points("column"))
+        figure = blank_figure(points("column"), fitting.height + MARGIN)
+        fitting.draw(figure, 0)
+        space_lines(figure)
+    return figure
 
 
 def _apart(ticks: Ticks, length: float) -> Ticks:

@@ -11,12 +11,9 @@ from matplotlib.lines import Line2D
 
 from explorer.figures.drawing.arrangement import Room
 from explorer.figures.drawing.axis import Axis
-from explorer.figures.palette import CLASS_FILL, CLASS_SHAPE, INK, PAPER
+from explorer.figures.palette import INK, PAPER, ClassLook
 from explorer.maps.grid import Floats, Grid
 
-MARKERS = {"triangle": "^", "circle": "o"}
-# A triangle must be wider than a circle to weigh the same.
-_WEIGHT = {"triangle": 1.12, "circle": 0.95}
 # The width of a panel on which marks have their stated size.
 USUAL_PANEL = 120
 
@@ -39,6 +36,8 @@ def draw_map(ax: Axes, grid: Grid, shades: Floats, colormap: Colormap) -> None:
 
 def draw_lines(ax: Axes, lines: Sequence[Floats], *, halo: bool = False, **style: Any) -> None:
     """A halo keeps a line in sight on the deep end of a map."""
+    if not lines:
+        return
     style = {"color": INK, "zorder": 2, "joinstyle": "round", **style}
     if halo:
         pale = {"color": PAPER, "alpha": 0.6, "linestyle": "-", "lw": style["lw"] + 0.9}
@@ -46,9 +45,8 @@ def draw_lines(ax: Axes, lines: Sequence[Floats], *, halo: bool = False, **style
     ax.add_collection(LineCollection(lines, **style), autolim=False)
 
 
-def class_style(label: int, size: float, edge: float) -> dict[str, Any]:
-    shape = CLASS_SHAPE[label]
-    return mark_style(MARKERS[shape], size * _WEIGHT[shape], CLASS_FILL[label], edge)
+def class_style(look: ClassLook, size: float, edge: float) -> dict[str, Any]:
+    return mark_style(look.marker, size * look.weight, look.fill, edge)
 
 
 def mark_style(marker: str, size: float, fill: str, edge: float) -> dict[str, Any]:

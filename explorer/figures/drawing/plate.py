@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -9,7 +10,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import NullFormatter
 from matplotlib.transforms import Affine2D, ScaledTranslation
 
-from explorer.figures.drawing.arrangement import SMALL_PITCH, Panel, Room, arrange
+from explorer.figures.drawing.arrangement import SMALL_PITCH, Panel, Room, around, arrange
 from explorer.figures.drawing.layout import TITLE_PAD, FilledSlot, Layout, lay_out
 from explorer.figures.drawing.legend import FittedLegend, Legend
 from explorer.figures.drawing.style import (
@@ -32,7 +33,8 @@ ABOVE_ALL = 10
 class Plate:
     """`legend` is made once the size of a panel is known, on which what it can show depends.
 
-    `aspect` is a panel's height over its width. `heading` is one line above all panels.
+    `aspect` is a panel's height over its width. `heading` is one line above all panels. Four
+    panels may stand at the corners of a fifth, the `middle`.
     """
 
     panels: Sequence[Panel]
@@ -41,17 +43,24 @@ class Plate:
     aspect: float = 1.0
     least_pitch: float = SMALL_PITCH
     heading: str = ""
+    middle: Panel | None = None
 
     def figure(self) -> Figure:
         with print_style():
             page = points(self.width)
-            slots = arrange(self.panels, page, self.aspect, self.least_pitch)
+            if self.middle is None:
+                slots = arrange(self.panels, page, self.aspect, self.least_pitch)
+            else:
+                slots = around(self.middle, self.panels)
             top = MARGIN + (LINE + 2 * TITLE_PAD if self.heading else 0)
             layout = lay_out(slots, page, self.aspect, top)
             legend = FittedLegend(self.legend(Room(layout.width, layout.height)), page)
             figure = blank_figure(page, layout.bottom + legend.height + MARGIN)
             for (row, column), filled in layout.slots.items():
-                _draw_slot(figure, layout, filled, layout.lefts[column], layout.tops[row])
+                if filled.slot.panel is not self.middle:
+                    _draw_slot(figure, layout, filled, layout.lefts[column], layout.tops[row])
+                elif row:
+                    _draw_slot(figure, layout, filled, layout.lefts[column], fmean(layout.tops))
             legend.draw(figure, layout.bottom)
             if self.heading:
                 heading = fitted(self.heading, page - 2 * MARGIN, 1)

@@ -1,17 +1,26 @@
 """The file formats, and where each keeps the recipe."""
 
+import html
 import logging
+import re
 from pathlib import Path
 
 from explorer.settings import UserError, unknown_name
 from explorer.settings.errors import quote
 
 # The metadata field of each format that holds the recipe.
-FORMATS = {"pdf": "Keywords", "svg": "Description", "png": "Description", "gif": "comment"}
+FORMATS = {
+    "pdf": "Keywords",
+    "svg": "Description",
+    "png": "Description",
+    "gif": "comment",
+    "html": "prefmap-recipe",
+}
 MOST_BYTES = 500_000_000
 
 _ENDINGS = f"End the name with .{', .'.join(FORMATS)}."
 _SVG_DESCRIPTION = "{http://purl.org/dc/elements/1.1/}description"
+_HTML_META = f'<meta name="{FORMATS["html"]}" content="([^"]*)">'
 
 # A damaged PDF gets our one line, without the reader's account of its repairs.
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
@@ -40,6 +49,9 @@ def stored_text(path: Path) -> str:
                 from pypdf import PdfReader
 
                 return str(dict(PdfReader(file).metadata or {})[f"/{FORMATS[format]}"])
+            if format == "html":
+                [recipe] = re.findall(_HTML_META, file.read().decode())
+                return html.unescape(recipe)
             if format == "svg":
                 from xml.etree.ElementTree import iterparse
 
@@ -50,5 +62,5 @@ def stored_text(path: Path) -> str:
 
             text = Image.open(file, formats=[format]).info[FORMATS[format]]
             return text.decode() if isinstance(text, bytes) else str(text)
-        except Exception:  # the three readers raise errors of a dozen types on a damaged file
+        except Exception:  # the readers raise errors of a dozen types on a damaged file
             return ""

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from explorer.figures.files.formats import FORMATS
-from explorer.figures.kinds.content import Drawing, Progress
-from explorer.settings import UserError
+from explorer.figures.kinds.content import Drawing, Listener
+from explorer.settings import UserError, named
 
 # In PDF and SVG this is the resolution of the maps alone.
 DOTS_PER_INCH = {"pdf": 200, "svg": 200, "png": 600, "gif": 200}
@@ -25,18 +25,18 @@ _OPTIONS = {"png": {"pil_kwargs": {"compress_level": 4}}}
 _NO_DATE = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
-def still(figure: Figure, format: str, recipe: str | None = None) -> bytes:
+def still(figure: Figure, format: str, recipe: str | None = None, dpi: int | None = None) -> bytes:
     metadata: dict[str, str | None] = {"Creator": f"prefmap {version('prefmap')}"}
     metadata |= _NO_DATE.get(format, {}) | ({FORMATS[format]: recipe} if recipe else {})
     file = io.BytesIO()
-    options = {"dpi": _dpi(figure, format, MOST_PIXELS), "metadata": metadata}
+    options = {"dpi": dpi or _dpi(figure, format, MOST_PIXELS), "metadata": metadata}
     figure.savefig(file, format=format, **options, **_OPTIONS.get(format, {}))
     return file.getvalue()
 
 
-def animation(frames: Sequence[Drawing], recipe: str, progress: Progress) -> bytes:
+def animation(frames: Sequence[Drawing], recipe: str, progress: Listener) -> bytes:
     if len(frames) < 2:
-        raise UserError("A GIF needs at least two steps. Raise --step, or pass animated=True.")
+        raise UserError(f"A GIF needs at least two steps. Raise {named('step')}.")
 
     def pixels(frame: Drawing) -> Image.Image:
         figure, file = frame.figure(), io.BytesIO()
@@ -49,7 +49,7 @@ def animation(frames: Sequence[Drawing], recipe: str, progress: Progress) -> byt
     colours = _colour_table(last)
     images = []
     for done, frame in enumerate(frames):
-        progress("Frames", done, len(frames))
+        progress(f"Frame {done + 1} of {len(frames)}", done, len(frames))
         image = Image.new("RGB", last.size, "white")
         image.paste(pixels(frame))
         images.append(image.quantize(palette=colours, dither=Image.Dither.NONE))

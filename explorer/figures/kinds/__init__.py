@@ -5,21 +5,23 @@ from dataclasses import dataclass, fields
 from pkgutil import resolve_name
 
 from explorer.figures.kinds.content import Content
-from explorer.settings import RunSettings, unknown_name
+from explorer.settings import Reading, RunSettings, unknown_name
+
+STILL_FORMATS = ("pdf", "svg", "png")
 
 
 @dataclass(frozen=True)
 class FigureKind:
     """`builder` is named rather than imported, so that --help loads no numerical library.
 
-    It takes a `Request`, or a benchmark's summary and a width if the kind is `from_results`.
+    It takes a `Request`, or a benchmark's summary and a `Display` if the kind is `from_results`.
     `settings` are those that have a say in the picture.
     """
 
     about: str
     builder: str
     settings: frozenset[str]
-    animates: bool = False
+    formats: tuple[str, ...] = STILL_FORMATS
     from_results: bool = False
 
     @property
@@ -27,40 +29,60 @@ class FigureKind:
         return resolve_name(f"{__name__}.{self.builder}")
 
 
-_TABLE = frozenset({"dataset", "strategies", "trials", "width"})
-_MAP = _TABLE - {"trials"} | {"label", "positive", "resolution", "window", "hide"}
-_ONE_RUN = _MAP | {setting.name for setting in fields(RunSettings)} | {"trial", "picks", "step"}
-_MANY_RUNS = _ONE_RUN - {"trial", "picks", "step", "edits", "start"} | {
-    "repetitions",
-    "weighting",
-    "rounds",
-    "bandwidth",
-}
+READING = frozenset(setting.name for setting in fields(Reading))
+_ANY = frozenset({"dataset", "strategies", "rename", "width"})
+_STORED = _ANY | {"trials", "budget", "measure"}
+_RUN = _ANY | READING | {setting.name for setting in fields(RunSettings)}
+_MAP = frozenset({"resolution", "window", "hide"})
+_ONE_RUN = _RUN | _MAP | {"trial", "picks", "step", "measure"}
+_MANY_RUNS = _RUN - {"edits", "start"} | {"repetitions"}
+_SMOOTHED = _MANY_RUNS | {"resolution", "weighting", "rounds", "bandwidth"}
+_PAGE = (*STILL_FORMATS, "html")
+_FILM = (*_PAGE, "gif")
 
 KINDS = {
     "score": FigureKind(
-        "What each strategy would ask next.", "runs:score", _ONE_RUN | {"colour"}, animates=True
+        "What each strategy would ask next.", "runs:score", _ONE_RUN | {"colour"}, _FILM
     ),
     "trajectory": FigureKind(
-        "The queries of one run, in order.", "runs:trajectory", _ONE_RUN, animates=True
+        "The queries of one run, in order.", "runs:trajectory", _ONE_RUN, _FILM
+    ),
+    "corners": FigureKind(
+        "Four trajectories around their data.", "runs:corners", _ONE_RUN - {"picks", "measure"}
     ),
     "preference": FigureKind(
-        "Where each strategy asks over many runs.", "densities:preference", _MANY_RUNS
+        "Where each strategy asks over many runs.", "densities:preference", _SMOOTHED | _MAP, _PAGE
     ),
     "difference": FigureKind(
-        "One preference map minus another.", "densities:difference", _MANY_RUNS | {"against"}
+        "One preference map minus another.",
+        "densities:difference",
+        _SMOOTHED | _MAP | {"against"},
+        _PAGE,
+    ),
+    "likeness": FigureKind("How far apart those maps are.", "likeness:likeness", _SMOOTHED),
+    "mean-curves": FigureKind(
+        "The learning curves of those runs.",
+        "curves:mean_curves",
+        _MANY_RUNS | {"measure", "hide"},
+        _PAGE,
     ),
     "curves": FigureKind(
-        "A benchmark's learning curves.", "curves:curves", _TABLE, from_results=True
+        "A benchmark's learning curves.", "curves:curves", _STORED | {"hide"}, _PAGE, True
     ),
     "ranks": FigureKind(
-        "Its critical-difference diagram.", "ranks:ranks", _TABLE, from_results=True
+        "Its critical-difference diagram.", "ranks:ranks", _STORED, from_results=True
     ),
-    "cost": FigureKind("Its mean ALC against CPU time.", "cost:cost", _TABLE, from_results=True),
+    "cost": FigureKind("Its mean ALC against CPU time.", "cost:cost", _STORED, from_results=True),
+    "sweep": FigureKind(
+        "Its mean ALC against a setting, such as C.",
+        "sweep:sweep",
+        _STORED | {"hide", "along"},
+        from_results=True,
+    ),
 }
 
 
 def kind_name(name: str) -> str:
-    if name.lower() not in KINDS:
-        raise unknown_name("kind of figure", name, KINDS)
+    if str(name).lower() not in KINDS:
+        raise unknown_name("kind of figure", str(name), KINDS)
     return name.lower()

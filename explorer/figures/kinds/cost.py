@@ -18,6 +18,7 @@ from explorer.figures.kinds import captions
 from explorer.figures.kinds.content import Content
 from explorer.figures.kinds.curves import strategy_styles
 from explorer.maps.grid import Floats
+from explorer.settings import MEASURES, Display
 
 MARK = 5.0
 # A clock may read no time at all, which has no place on a logarithmic axis.
@@ -25,17 +26,18 @@ SHORTEST_SECONDS = 1e-6
 COLUMNS = ("layer", "dataset", "strategy", "cpu_seconds_per_query", "alc")
 
 
-def cost(summary: Summary, width: str | None) -> Content:
-    names, width = summary.strategies, width or "column"
+def cost(summary: Summary, display: Display) -> Content:
+    if isinstance(display, str):  # LEAVING
+        display = Display(width=display, rename=tuple(summary.titles.items()))
+    names, width = summary.strategies, display.width or "column"
     seconds = np.maximum([summary.seconds_per_query[name] for name in names], SHORTEST_SECONDS)
     alc = np.array([summary.mean_alc[name] for name in names])
     margin = max(0.15 * float(np.ptp(alc)), 0.005)
     # At least two powers of ten are on the axis, or its scale could not be read.
     stretch = max(2.0, (100 * seconds.min() / seconds.max()) ** 0.5)
     x = Axis("CPU time per query", seconds.min() / stretch, seconds.max() * stretch, "seconds")
-    measure = "Mean ALC" + f", by {summary.measure}" * (summary.measure != "accuracy")
-    y = Axis(measure, alc.min() - margin, alc.max() + margin)
-    anchors, titles = np.column_stack([seconds, alc]), [captions.strategy_title(n) for n in names]
+    y = Axis(captions.alc_in_words(summary), alc.min() - margin, alc.max() + margin)
+    anchors, titles = np.column_stack([seconds, alc]), [captions.title(n, display) for n in names]
     styles = [
         style | {"ls": "none", "ms": MARK, "mew": 1} for style in strategy_styles(names).values()
     ]
@@ -67,9 +69,10 @@ def cost(summary: Summary, width: str | None) -> Content:
         return Legend([(titles[i], marks.sample(**styles[i])) for i in unplaced])
 
     caption = captions.sentences(
-        f"Mean area under the learning curve (ALC) of {summary.measure} against CPU time per",
-        f"query, on {captions.sets_in_words(summary)}. Up and to the left is better.",
-        "The dashed line is the level of RANDOM." * bool(level),
+        f"Mean area under the learning curve (ALC) of {MEASURES[summary.measure]} against CPU",
+        f"time per query, on {captions.sets_in_words(summary, display)}.",
+        "Up and to the left is better.",
+        f"The dashed line is the level of {captions.title(BASELINE, display)}." * bool(level),
         captions.protocol_in_words(summary),
     )
     rows: list[tuple[object, ...]] = [

@@ -1,6 +1,7 @@
 """Learning curves with their bands, a panel for each data set."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import cycle
 from typing import Any
@@ -9,7 +10,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from explorer.benchmark import BASELINE, SIGNIFICANCE, SetSummary, Summary
+from explorer.benchmark import BASELINE, SIGNIFICANCE, Curve, Summary
+from explorer.benchmark.statistics import band
 from explorer.figures import palette
 from explorer.figures.drawing import marks
 from explorer.figures.drawing.arrangement import Panel, Room, check_panel_count
@@ -17,116 +19,188 @@ from explorer.figures.drawing.axis import Axis
 from explorer.figures.drawing.legend import Legend
 from explorer.figures.drawing.plate import Plate
 from explorer.figures.kinds import captions
-from explorer.figures.kinds.content import Content
+from explorer.figures.kinds.content import Content, Series
+from explorer.figures.kinds.repeated import repeated, settled, sizes_in_words
+from explorer.figures.kinds.request import Request
+from explorer.settings import MEASURES, Display
 
 ASPECT = 0.8
 # Up to a dozen panels are given room to be read. A page of all sets is a survey.
 FEW_PANELS, ROOMY_PITCH, LEAST_PITCH = 12, 115, 70
-# The axis stretches down to the majority rate only by this share of the curves' own range.
+# The axis stretches down to the level of guessing only by this share of the curves' own range.
 MOST_STRETCH = 0.4
 MARKER_SPACING = 42
 BAND_OPACITY = 0.13
-MAJORITY = {"color": palette.INK, "lw": 0.7, "ls": (0, (1, 1.8))}
+CHANCE = {"color": palette.INK, "lw": 0.7, "ls": (0, (1, 1.8))}
+REFERENCE = {"color": palette.REFERENCE, "lw": 0.7, "ls": (0, (5, 2))}
 CONFIDENCE = round(100 * (1 - SIGNIFICANCE))
 COLUMNS = ("layer", "dataset", "strategy", "queries", "mean", "low", "high")
 
+Styles = dict[str, dict[str, Any]]
 
-def strategy_styles(names: Sequence[str]) -> dict[str, dict[str, Any]]:
+
+@dataclass(frozen=True, eq=False)
+class Learning:
+    """One set's curves, with the levels of guessing and of having all the pool's labels."""
+
+    dataset: str
+    measure: str
+    curves: Mapping[str, Curve]
+    chance: float
+    reference: float | None
+
+    def as_shown(self, display: Display) -> "Learning":
+        """Without what is hidden. A hidden band has no width."""
+        curves = self.curves
+        if "bands" in display.hide:
+            curves = {name: replace(c, low=c.mean, high=c.mean) for name, c in curves.items()}
+        reference = None if "reference" in display.hide else self.reference
+        return replace(self, curves=curves, reference=reference)
+
+    @property
+    def banded(self) -> bool:
+        return any((curve.low < curve.high).any() for curve in self.curves.values())
+
+    @property
+    def guessing(self) -> str:
+        return "Majority class" if self.measure == "accuracy" else "Guessing"
+
+    @property
+    def chance_is_near(self) -> bool:
+        drawn = self._drawn()
+        return bool(drawn.min() - self.chance <= MOST_STRETCH * np.ptp(drawn))
+
+    @property
+    def axis(self) -> Axis:
+        """It holds every band whole."""
+        drawn = np.append(self._drawn(), [self.chance] * self.chance_is_near)
+        margin = max(0.04 * float(np.ptp(drawn)), 0.005)
+        name = MEASURES[self.measure]
+        return Axis(name[0].upper() + name[1:], drawn.min() - margin, drawn.max() + margin)
+
+    def _drawn(self) -> np.ndarray:
+        edges = (edge for curve in self.curves.values() for edge in (curve.low, curve.high))
+        return np.concatenate([*edges, [] if self.reference is None else [self.reference]])
+
+
+def strategy_styles(names: Sequence[str]) -> Styles:
     """A shape and a fill for each, to tell them apart without colour."""
     colours, styles = palette.strategy_colours(names), {}
     for index, (name, shape) in enumerate(zip(names, cycle("osD^vPX<>ph"), strict=False)):
-        fill = colours[name] if index % 2 else palette.PAPER
-        line = "--" if name == BASELINE else "-"
         styles[name] = {
             "color": colours[name],
             "marker": shape,
-            "mfc": fill,
+            "mfc": colours[name] if index % 2 else palette.PAPER,
             "mew": 0.7,
-            "ls": line,
+            "ls": "--" if name.partition("[")[0] == BASELINE else "-",
         }
     return styles
 
 
-def curves(summary: Summary, width: str | None) -> Content:
+def strategy_entries(styles: Styles, display: Display, *, banded: bool) -> list[tuple[str, Any]]:
+    shade = Patch(color=palette.INK, alpha=BAND_OPACITY, lw=0)
+    return [
+        *(
+            (captions.title(name, display), marks.sample(lw=0.9, ms=3.2, **style))
+            for name, style in styles.items()
+        ),
+        *[(f"{CONFIDENCE}% band", shade)] * banded,
+    ]
+
+
+def curves(summary: Summary, display: Display) -> Content:
     check_panel_count(len(summary.sets))
-    styles, banded = (
-        strategy_styles(summary.strategies),
-        any(one.trials > 1 for one in summary.sets),
-    )
-    longest = max(len(curve.mean) - 1 for one in summary.sets for curve in one.curves.values())
-    x = Axis("Queries", 0, max(longest, 1), "count")
-    panels = [
-        Panel(one.name, "", x, _accuracy_axis(one, summary.measure), partial(_paint, one, styles))
+    sets = [
+        Learning(one.name, summary.measure, one.curves, one.chance, one.reference)
         for one in summary.sets
     ]
-    entries: list[tuple[str, object]] = [
-        (captions.strategy_title(name), marks.sample(lw=0.9, ms=3.2, **style))
-        for name, style in styles.items()
+    opening = f"Learning curves on {captions.sets_in_words(summary, display)}"
+    return _content(sets, display, opening, captions.protocol_in_words(summary))
+
+
+def mean_curves(request: Request) -> Content:
+    view, measure = request.view, request.measure
+    check_panel_count(len(request.sources))
+    done = repeated(request, view.selection.strategies, measure)
+    names = request.surviving(list(view.selection.strategies))
+    sets = [
+        Learning(
+            dataset,
+            measure,
+            {name: Curve(runs.counts[name], *band(runs.curves[name])) for name in names},
+            runs.chance or 0.0,
+            runs.reference,
+        )
+        for dataset, runs in done.items()
     ]
-    dotted = any(map(_has_majority_line, summary.sets))
-    entries += [("Majority class", marks.sample(**MAJORITY))] * dotted
-    if banded:
-        entries.append((f"{CONFIDENCE}% band", Patch(color=palette.INK, alpha=BAND_OPACITY, lw=0)))
-    key = Legend(entries, handle=17)
-    width = width or ("column" if len(panels) == 1 else "page")
+    data = captions.data_in_words(request.sources, view.run, view.display)
+    opening = f"Learning curves on {data}, from {sizes_in_words(done)}"
+    model = captions.model_in_words(view.run, names, told=captions.TOLD_OF_DATA)
+    content = _content(sets, view.display, opening, model)
+    return replace(content, settled=settled(done, names) | {"measure": measure})
+
+
+def _content(whole: Sequence[Learning], display: Display, opening: str, closing: str) -> Content:
+    sets = [one.as_shown(display) for one in whole]
+    names, first = list(sets[0].curves), sets[0]
+    longest = max(curve.counts[-1] for one in sets for curve in one.curves.values())
+    x, styles = Axis("Queries", 0, max(longest, 1), "count"), strategy_styles(names)
+    panels = [
+        Panel(captions.title(one.dataset, display), "", x, one.axis, partial(_paint, one, styles))
+        for one in sets
+    ]
+    banded, dotted = any(one.banded for one in sets), any(one.chance_is_near for one in sets)
+    dashed = any(one.reference is not None for one in sets)
+    entries = [
+        *strategy_entries(styles, display, banded=banded),
+        *[("With all labels", marks.sample(**REFERENCE))] * dashed,
+        *[(first.guessing, marks.sample(**CHANCE))] * dotted,
+    ]
+    guessing = "always guessing the majority class" if first.measure == "accuracy" else "guessing"
     caption = captions.sentences(
-        f"Learning curves on {captions.sets_in_words(summary)}: mean test {summary.measure}"
+        f"{opening}: mean test {MEASURES[first.measure]}"
         + f", with {CONFIDENCE} percent confidence bands" * banded
         + ".",
-        "The dotted line is always guessing the majority class." * dotted,
-        captions.protocol_in_words(summary),
+        "The level with long dashes is what all the labels of the pool would give." * dashed,
+        f"The dotted line is {guessing}." * dotted,
+        closing,
     )
+    width = display.width or ("column" if len(panels) == 1 else "page")
     pitch = ROOMY_PITCH if len(panels) <= FEW_PANELS else LEAST_PITCH
-    plate = Plate(panels, lambda _: key, width, ASPECT, pitch)
-    return Content([plate], caption, COLUMNS, lambda: _rows(summary))
+    plate = Plate(panels, lambda _: Legend(entries, handle=17), width, ASPECT, pitch)
+    return Content([plate], caption, COLUMNS, lambda: _rows(whole), series=Series(curves=whole))
 
 
-def _has_majority_line(one: SetSummary) -> bool:
-    means = np.concatenate([curve.mean for curve in one.curves.values()])
-    return bool(means.min() - one.majority_rate <= MOST_STRETCH * np.ptp(means))
-
-
-def _accuracy_axis(one: SetSummary, measure: str) -> Axis:
-    """The widest bands, those of the first few queries, may run off the panel."""
-    line = [one.majority_rate] * _has_majority_line(one)
-    means = np.concatenate([line, *(curve.mean for curve in one.curves.values())])
-    high = max(means.max(), *(curve.high[-1] for curve in one.curves.values()))
-    margin = max(0.06 * (high - means.min()), 0.005)
-    return Axis(measure.capitalize(), means.min() - margin, min(high + margin, 1 + margin / 2))
-
-
-def _paint(one: SetSummary, styles: dict[str, dict[str, Any]], ax: Axes, room: Room) -> None:
+def _paint(one: Learning, styles: Styles, ax: Axes, room: Room) -> None:
     zoom = marks.zoom(room)
     ax.spines[["top", "right"]].set_visible(False)
-    if _has_majority_line(one):
-        ax.axhline(one.majority_rate, **MAJORITY)
+    if one.reference is not None:
+        ax.axhline(one.reference, **REFERENCE)
+    if one.chance_is_near:
+        ax.axhline(one.chance, **CHANCE)
     else:
-        words = f"majority {one.majority_rate:.2f}"
+        words = f"{one.guessing.split()[0].lower()} {one.chance:.2f}"
         ax.text(0.99, 0.03, words, transform=ax.transAxes, ha="right", va="bottom", alpha=0.75)
     for index, (name, curve) in enumerate(one.curves.items()):
-        queries, style = np.arange(len(curve.mean)), styles[name]
-        ax.fill_between(
-            queries, curve.low, curve.high, color=style["color"], alpha=BAND_OPACITY, lw=0
-        )
+        style = styles[name]
+        if one.banded:
+            shading = {"color": style["color"], "alpha": BAND_OPACITY, "lw": 0}
+            ax.fill_between(curve.counts, curve.low, curve.high, **shading)
         # Staggered, so that curves that run together do not hide each other's marks.
         count = max(1, round(room.width / MARKER_SPACING))
         shares = (np.arange(count) + (index + 0.7) / (len(styles) + 0.4)) / count
-        marked = sorted({round(share * queries[-1]) for share in shares.tolist()})
-        ax.plot(queries, curve.mean, lw=0.85 * zoom, **style | {"marker": "none"})
-        marks.draw_marks(
-            ax,
-            np.column_stack([queries, curve.mean])[marked],
-            ms=3 * zoom,
-            zorder=3,
-            **style | {"ls": "none"},
-        )
+        marked = np.unique(np.rint(shares * (len(curve.mean) - 1)).astype(int))
+        ax.plot(curve.counts, curve.mean, lw=0.85 * zoom, **style | {"marker": "none"})
+        places = np.column_stack([curve.counts, curve.mean])[marked]
+        marks.draw_marks(ax, places, ms=3 * zoom, zorder=3, **style | {"ls": "none"})
 
 
-def _rows(summary: Summary) -> Iterator[Sequence[object]]:
-    for one in summary.sets:
-        yield "majority", one.name, None, None, one.majority_rate, None, None
+def _rows(sets: Sequence[Learning]) -> Iterator[Sequence[object]]:
+    for one in sets:
+        yield "majority", one.dataset, None, None, one.chance, None, None
+        if one.reference is not None:
+            yield "reference", one.dataset, None, None, one.reference, None, None
         for name, curve in one.curves.items():
-            for queries, values in enumerate(
-                np.column_stack([curve.mean, curve.low, curve.high]).tolist()
-            ):
-                yield "curve", one.name, name, queries, *values
+            columns = (curve.counts, curve.mean, curve.low, curve.high)
+            for values in zip(*(column.tolist() for column in columns), strict=True):
+                yield "curve", one.dataset, name, *values

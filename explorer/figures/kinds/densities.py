@@ -1,109 +1,79 @@
 """Preference maps and their differences: many runs in one picture."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import closing
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from explorer import maps
 from explorer.figures import palette
 from explorer.figures.drawing import marks
-from explorer.figures.drawing.arrangement import Panel, Room, fitting_width
-from explorer.figures.drawing.axis import number
-from explorer.figures.drawing.legend import HATCH, ColourBar, Legend
+from explorer.figures.drawing.arrangement import Panel, fitting_width
+from explorer.figures.drawing.legend import ColourBar, Legend
 from explorer.figures.drawing.plate import Plate
 from explorer.figures.drawing.style import HAIRLINE
 from explorer.figures.kinds import captions
-from explorer.figures.kinds.captions import strategy_title
-from explorer.figures.kinds.content import Content
+from explorer.figures.kinds.content import Content, Series
+from explorer.figures.kinds.density_panel import RUN, DensityPanel, outline_style
+from explorer.figures.kinds.repeated import BySet, repeated, settled, sizes_in_words
 from explorer.figures.kinds.request import Request
 from explorer.maps import DifferenceMap, PreferenceMap, Repetitions
 from explorer.maps.difference import LEVEL, TOO_FEW
-from explorer.maps.grid import Floats
+from explorer.maps.grid import Floats, bulk_of
 from explorer.maps.preference import OUTLINE_MASS
-from explorer.settings import Display, UserError
+from explorer.settings import Display, UserError, named
 from explorer.trial import make_trial
-from explorer.wording import counted, listed
+from explorer.wording import counted
 
-RUN: dict[str, Any] = {"lw": 0.3, "alpha": 0.4}
-OUTLINE: dict[int, dict[str, Any]] = {
-    1: {"color": palette.CLASS_LINE[1], "linestyle": "-"},
-    -1: {"color": palette.CLASS_LINE[-1], "linestyle": (0, (3.5, 2))},
-}
 WEIGHTINGS = {
-    "decay": "query r of R has weight exp(-r/R)",
-    "first": "only the first query counts",
-    "uniform": "all queries count alike",
+    "decay": "{0} r of R has weight exp(-r/R)",
+    "first": "only the first {0} counts",
+    "uniform": "every {0} counts alike",
 }
+# A slider's first stop, with the figure's own weighting. Each later one is a single round.
+OVERALL = 0
 
-
-@dataclass(frozen=True, eq=False)
-class Density:
-    """One panel. `peak` is the highest of its data set, as on the screen."""
-
-    map: PreferenceMap | DifferenceMap
-    peak: float
-    outline: dict[int, list[Floats]]
-    runs: Sequence[Floats]
-    coloured: bool
-
-    def paint(self, ax: Axes, room: Room) -> None:
-        grid, zoom = self.map.grid, marks.zoom(room)
-        if self.coloured and isinstance(self.map, PreferenceMap):
-            marks.draw_map(ax, grid, self.map.shades(self.peak), palette.PREFERENCE)
-        elif self.coloured and isinstance(self.map, DifferenceMap):
-            marks.draw_map(ax, grid, self.map.shades(self.peak), palette.DIFFERENCE)
-            # Lightness cannot carry a sign, so hatching does.
-            if (self.map.beyond_noise < 0).any():
-                levels = [2 * self.map.difference.min(), -self.map.threshold]
-                ax.contourf(
-                    grid.x, grid.y, self.map.difference, levels, colors="none", hatches=[HATCH]
-                )
-        marks.draw_lines(ax, self.runs, **RUN)
-        for label, lines in self.outline.items():
-            marks.draw_lines(ax, lines, halo=True, lw=0.7 * zoom, **OUTLINE[label])
+# By data set, strategy and stop of the slider.
+Panels = dict[tuple[str, str, int], DensityPanel]
 
 
 def preference(request: Request) -> Content:
     display = request.view.display
-    done = _repeat(request, list(request.view.selection.strategies))
+    done = checked_repetitions(request, request.view.selection.strategies)
     names = request.surviving(list(request.view.selection.strategies))
-    panels = {}
-    for dataset, runs in done.items():
-        made = [maps.preference_map(runs, name, display) for name in names]
-        peak, outline = max(one.peak for one in made), _outline(runs, display)
-        for one in made:
-            hidden = "trajectory" in display.hide
-            paths = [] if hidden else maps.sample_runs(runs, one.strategy, display)
-            panels[dataset, one.strategy] = Density(
-                one, peak, outline, paths, "map" not in display.hide
-            )
+    batched = _is_batched(done, names)
+    stops, unit = {OVERALL: display}, "Round" if batched else "Query"
+    if request.format == "html":
+        rounds = min(len(runs.counts[name]) - 1 for runs in done.values() for name in names)
+        stops |= {
+            number: replace(display, rounds=(number, number)) for number in range(1, rounds + 1)
+        }
+        request.check_size(len(done) * len(names), len(stops))
+    panels = _panels(request, done, names, stops, maps.preference_map)
 
-    values, unit = _tick_values(panels, [0, 1, 0.25, 0.05])
-    places = replace(made[0], density=np.array(list(values))).shades(1.0)
-    scale = ColourBar(
-        palette.PREFERENCE, f"Query density{unit}", dict(zip(places, values.values(), strict=True))
-    )
+    bar = ColourBar(palette.PREFERENCE, *_numbers_on_bar(panels, "Query density", signed=False))
     shown = max(len(panel.runs) for panel in panels.values())
     entries = [(counted(shown, "sample run"), marks.sample(**RUN | {"lw": 0.6}))] * bool(shown)
-    opening = f"Preference map{'s' * (len(panels) > 1)} of {listed(map(strategy_title, names))}"
+    opening = f"Preference map{'s' * (len(panels) > 1)} of {captions.titles(names, display)}"
     meaning = "Colour is the density of the queries, on a square-root scale"
 
     def rows() -> Iterator[Sequence[object]]:
-        for (dataset, name), panel in panels.items():
+        for (dataset, name, stop), panel in panels.items():
             assert isinstance(panel.map, PreferenceMap)
-            yield from _cells(("map", dataset, name), panel.map.grid, panel.map.density)
+            if stop == OVERALL:
+                yield from _cells(("map", dataset, name), panel.map.grid, panel.map.density)
 
+    words = {stop: f"{unit} {stop} alone" if stop else "Overall" for stop in stops}
     return Content(
-        [_plate(request, done, panels, scale, entries)],
-        _caption(request, done, opening, meaning, "Thin lines are single runs." * bool(shown)),
+        [_plate(request, done, panels, Legend(entries, bar))],
+        _caption(
+            request, done, names, opening, meaning, "Thin lines are single runs." * bool(shown)
+        ),
         ("layer", "dataset", "strategy", "x", "y", "density"),
         rows,
-        _settled(done, names),
+        settled(done, names),
+        _series(request, panels, words),
     )
 
 
@@ -111,152 +81,163 @@ def difference(request: Request) -> Content:
     display, against = request.view.display, request.view.display.against
     others = [name for name in request.view.selection.strategies if name != against]
     if not others:
-        raise UserError(f"{against} minus {against} is nothing. Change --strategies or --against.")
-    done = _repeat(request, others, against)
+        raise UserError(
+            f"{against} minus {against} is nothing. "
+            f"Change {named('strategies')} or {named('against')}."
+        )
+    done = checked_repetitions(request, others, against)
     request.surviving([against])
     names = request.surviving(others)
-    panels: dict[tuple[str, str], Density] = {}
-    for dataset, runs in done.items():
-        made: list[DifferenceMap] = []
-        for name in names:
-            request.progress("Maps", len(panels) + len(made), len(done) * len(names))
-            made.append(maps.difference_map(runs, name, display))
-        peak, outline = max(one.peak for one in made), _outline(runs, display)
-        for one in made:
-            panels[dataset, one.strategy] = Density(
-                one, peak, outline, [], "map" not in display.hide
-            )
+    panels = _panels(request, done, names, {OVERALL: display}, maps.difference_map)
 
-    values, unit = _tick_values(panels, [0, 1, -1, 0.25, -0.25])
-    places = replace(made[0], difference=np.array(list(values)), threshold=0).shades(1.0)
-    title = f"Query density minus {strategy_title(against)}’s{unit}"
-    scale = ColourBar(
-        palette.DIFFERENCE, title, dict(zip(places, values.values(), strict=True)), True
-    )
+    theirs = captions.title(against, display)
+    numbers = _numbers_on_bar(panels, f"Query density minus {theirs}’s", signed=True)
     blank = Patch(facecolor=palette.DIFFERENCE(0.5), edgecolor=palette.INK, linewidth=HAIRLINE)
     entries = [("Within noise", blank)] * ("map" not in display.hide)
-    remarks = [one.map.remark for one in panels.values() if isinstance(one.map, DifferenceMap)]
-    footnotes = [TOO_FEW] * (TOO_FEW in remarks)
-    ours, theirs = listed(map(strategy_title, names)), strategy_title(against)
-    opening = f"Preference of {ours} minus that of {theirs}"
+    blank_for: dict[str, list[str]] = {}
+    for (dataset, name, _), panel in panels.items():
+        assert isinstance(panel.map, DifferenceMap)
+        blank_for.setdefault(panel.map.remark, []).append(request.panel_title(name, dataset))
+    footnotes = [
+        remark
+        if len(titles) == len(panels) or remark == TOO_FEW
+        else f"{'; '.join(titles)}: {remark}"
+        for remark, titles in blank_for.items()
+        if remark
+    ]
+    opening = f"Preference of {captions.titles(names, display)} minus that of {theirs}"
     meaning = (
-        f"Red is asked more and hatched blue less, beyond noise at the {LEVEL:g} level over the "
-        "whole map by paired sign flips, on a square-root scale"
+        f"Red is asked more and {'hatched ' * (request.format != 'html')}blue less, beyond noise "
+        f"at the {LEVEL:g} level over the whole map by paired sign flips, "
+        "on a square-root scale"
     )
 
     def rows() -> Iterator[Sequence[object]]:
-        for (dataset, name), panel in panels.items():
+        for (dataset, name, _), panel in panels.items():
             one = panel.map
             assert isinstance(one, DifferenceMap)
             head = ("map", dataset, name, against)
             yield from _cells(head, one.grid, one.difference, one.beyond_noise)
 
+    legend = Legend(entries, ColourBar(palette.DIFFERENCE, *numbers, hatched=True), footnotes)
     return Content(
-        [_plate(request, done, panels, scale, entries, footnotes)],
-        captions.sentences(_caption(request, done, opening, meaning), *footnotes),
+        [_plate(request, done, panels, legend)],
+        _caption(request, done, [*names, against], opening, meaning, *footnotes),
         ("layer", "dataset", "strategy", "against", "x", "y", "difference", "beyond_noise"),
         rows,
-        _settled(done, names),
+        settled(done, names),
+        _series(request, panels, {OVERALL: ""}),
     )
 
 
-def _repeat(request: Request, shown: list[str], *also: str) -> dict[str, Repetitions]:
-    view, done = request.view, {}
+def checked_repetitions(request: Request, shown: Sequence[str], *also: str) -> BySet:
+    """Any mistake in the settings of the maps shows before the long work."""
     request.check_size(len(request.sources) * len(shown))
-    for source in request.sources.values():  # any mistake shows before the long work
-        maps.round_weights(make_trial(source, view.run).budget, view.display)
-    for dataset, source in request.sources.items():
-        names = request.surviving([*shown, *also])
-        runs = request.repetitions.get(dataset)
-        if runs is None or not set(names) <= {*runs.queries, *runs.failures}:
-            with closing(
-                maps.repeat(source, view.run, names, view.selection.repetitions)
-            ) as coming:
-                for runs in coming:
-                    request.progress(f"Repetitions on {dataset}", runs.done, runs.wanted)
-        assert runs is not None
-        request.failures.update(
-            {name: runs.failures[name] for name in names if name in runs.failures}
-        )
-        done[dataset] = runs
-    return done
+    for source in request.sources.values():
+        trial = make_trial(source, request.view.run)
+        for _name in (*shown, *also):
+            maps.round_weights(trial.budget, request.view.display)
+    return repeated(request, [*shown, *also])
 
 
-def _settled(done: dict[str, Repetitions], names: list[str]) -> dict[str, object]:
-    """Synthetic and real sets have different defaults, which one number cannot stand for."""
-    counts = {runs.done for runs in done.values()}
-    return {"strategies": names} | ({"repetitions": counts.pop()} if len(counts) == 1 else {})
+def smoothing_in_words(done: BySet, names: Sequence[str], display: Display) -> str:
+    unit, units = ("round", "rounds") if _is_batched(done, names) else ("query", "queries")
+    weighting = f"{display.weighting} weighting ({WEIGHTINGS[display.weighting].format(unit)})"
+    if display.rounds is not None:
+        made = max(len(runs.counts[name]) - 1 for runs in done.values() for name in names)
+        first, last = display.rounds[0], min(display.rounds[1], made)
+        weighting = f"uniform weighting of {units} {first} to {last}"
+        weighting = weighting if first < last else f"{unit} {first} alone"
+    widened = any(maps.smoothing_for(runs, display).widened for runs in done.values())
+    return (
+        f"from {sizes_in_words(done)}, with {weighting} and a bandwidth of {display.bandwidth:g} "
+        f"standard deviations{', widened to half a cell' * widened}."
+    )
 
 
-def _outline(runs: Repetitions, display: Display) -> dict[int, list[Floats]]:
-    return {} if "outline" in display.hide else maps.data_outline(runs)
+def _is_batched(done: BySet, names: Sequence[str]) -> bool:
+    return any(runs.counts[name][1] > 1 for runs in done.values() for name in names)
 
 
-def _tick_values(
-    panels: dict[tuple[str, str], Density], shares: list[float]
-) -> tuple[dict[float, str], str]:
-    """Labels by share of the peak, and their unit. Several sets share no unit, so go by shares."""
-    if len({dataset for dataset, _ in panels}) > 1:
-        return {share: number(share) for share in shares}, ", share of each set’s peak"
-    peak = next(iter(panels.values())).peak
-    if not peak:
-        return {0: "0"}, ""
-    # Two digits for the ends, rounded down so that they stay on the bar, and one for the others.
-    units = [10 ** np.floor(np.log10(abs(s) * peak) - (abs(s) == 1)) if s else 1 for s in shares]
-    values = [np.trunc(s * peak / unit) * unit for s, unit in zip(shares, units, strict=True)]
-    return {value / peak: number(value, 2) for value in values}, ""
-
-
-def _plate(
+def _panels(
     request: Request,
-    done: dict[str, Repetitions],
-    densities: dict[tuple[str, str], Density],
-    scale: ColourBar,
-    entries: Sequence[tuple[str, object]],
-    footnotes: Sequence[str] = (),
-) -> Plate:
+    done: BySet,
+    names: Sequence[str],
+    stops: dict[int, Display],
+    make: Callable[[Repetitions, str, Display], PreferenceMap | DifferenceMap],
+) -> Panels:
+    hidden = set(request.view.display.hide)
+    panels: Panels = {}
+    traced = make is maps.preference_map and not hidden & {"trajectory", "lines"}
+    total = len(done) * len(names) * len(stops)
+    for dataset, runs in done.items():
+        made: dict[tuple[str, int], PreferenceMap | DifferenceMap] = {}
+        for name in names:
+            for stop, display in stops.items():
+                count = len(panels) + len(made)
+                request.progress(f"Map {count + 1} of {total}", count, total)
+                made[name, stop] = make(runs, name, display)
+        peak = max(one.peak for one in made.values())
+        outline = {} if "outline" in hidden else maps.data_outline(runs)
+        for (name, stop), one in made.items():
+            paths = maps.sample_runs(runs, name, stops[stop]) if traced else []
+            panels[dataset, name, stop] = DensityPanel(
+                one, peak, runs.axis_names, outline, paths, "map" not in hidden
+            )
+    return panels
+
+
+def _numbers_on_bar(panels: Panels, title: str, *, signed: bool) -> tuple[str, dict[float, str]]:
+    """Several sets share no unit, so their bar goes by shares."""
+    if len({dataset for dataset, _, _ in panels}) > 1:
+        return f"{title}, share of each set’s peak", palette.density_ticks(1, signed=signed)
+    return title, palette.density_ticks(next(iter(panels.values())).peak, signed=signed)
+
+
+def _plate(request: Request, done: BySet, densities: Panels, legend: Legend) -> Plate:
     display = request.view.display
     panels = [
         Panel(
-            strategy_title(name),
-            dataset,
-            *marks.axes_of(one.map.grid, done[dataset].axis_names),
+            captions.title(name, display),
+            captions.title(dataset, display),
+            *marks.axes_of(one.map.grid, one.axis_names),
             one.paint,
         )
-        for (dataset, name), one in densities.items()
+        for (dataset, name, stop), one in densities.items()
+        if stop == OVERALL
     ]
-    classes = {} if "outline" in display.hide else captions.class_names(request.sources.values())
-    outlines = [(name, marks.sample(lw=0.8, **OUTLINE[label])) for label, name in classes.items()]
-    key = Legend([*outlines, *entries], None if "map" in display.hide else scale, footnotes)
-    return Plate(panels, lambda _: key, display.width or fitting_width(panels))
+    classes = captions.class_names([runs.class_names for runs in done.values()])
+    outlines = [(name, marks.sample(lw=0.8, **outline_style(k))) for k, name in classes.items()]
+    whole = replace(
+        legend,
+        entries=[*outlines * ("outline" not in display.hide), *legend.entries],
+        bar=None if "map" in display.hide else legend.bar,
+    )
+    return Plate(panels, lambda _: whole, display.width or fitting_width(panels))
+
+
+def _series(request: Request, panels: Panels, stops: dict[int, str]) -> Series:
+    by_title: dict[str, dict[int, DensityPanel]] = {}
+    for (dataset, name, stop), panel in panels.items():
+        by_title.setdefault(request.panel_title(name, dataset), {})[stop] = panel
+    return Series(by_title, slider="round", stops=stops)
 
 
 def _caption(
-    request: Request, done: dict[str, Repetitions], opening: str, meaning: str, *more: str
+    request: Request, done: BySet, names: Sequence[str], opening: str, meaning: str, *more: str
 ) -> str:
     run, display = request.view.run, request.view.display
-    sets_by_size: dict[str, list[str]] = {}
-    for dataset, runs in done.items():
-        rounds = next(iter(runs.queries.values())).shape[1]
-        size = f"{counted(runs.done, 'repetition')} of {counted(rounds, 'query', 'queries')}"
-        sets_by_size.setdefault(size, []).append(dataset)
-    sizes = [
-        size + f" on {listed(sets)}" * (len(sets_by_size) > 1)
-        for size, sets in sets_by_size.items()
-    ]
-    weighting = f"{display.weighting} weighting ({WEIGHTINGS[display.weighting]})"
-    if display.rounds is not None:
-        weighting = "uniform weighting of queries {} to {}".format(*display.rounds)
+    strays = any(len(bulk_of(runs.points)) < len(runs.points) for runs in done.values())
     return captions.sentences(
-        f"{opening} on {captions.data_in_words(request.sources, run)},",
-        f"from {listed(sizes)}, with {weighting} and a bandwidth of {display.bandwidth:g}",
-        "standard deviations.",
+        f"{opening} on {captions.data_in_words(request.sources, run, display)},",
+        smoothing_in_words(done, names, display),
         f"{meaning}{' for each data set' * (len(done) > 1)}." * ("map" not in display.hide),
         f"Outlines enclose {OUTLINE_MASS * 100:g} percent of each class."
         * ("outline" not in display.hide),
         *more,
-        captions.projection_in_words(request.sources, run),
-        captions.model_in_words(run),
+        captions.projection_in_words(request.sources, run, display),
+        "A few far points lie outside the frame, and their queries count at its edge." * strays,
+        captions.model_in_words(run, names),
     )
 
 

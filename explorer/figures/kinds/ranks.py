@@ -25,6 +25,7 @@ from explorer.figures.drawing.style import (
 from explorer.figures.drawing.text import fitted, height_of, space_lines, width_of
 from explorer.figures.kinds import captions
 from explorer.figures.kinds.content import Content
+from explorer.settings import MEASURES, Display
 
 BAR_SPACING = 4.5
 ROW_GAP = 2.0
@@ -39,7 +40,11 @@ class Diagram:
 
     ranking: Ranking
     colours: dict[str, str]
-    width: str
+    display: Display
+
+    @property
+    def width(self) -> str:
+        return self.display.width or "column"
 
     def figure(self) -> Figure:
         with print_style():
@@ -102,7 +107,9 @@ class Diagram:
         return figure
 
     def _label(self, name: str, room: float) -> str:
-        return fitted(f"{captions.strategy_title(name)} ({self.ranking.ranks[name]:.2f})", room, 4)
+        return fitted(
+            f"{captions.title(name, self.display)} ({self.ranking.ranks[name]:.2f})", room, 4
+        )
 
     def _draw_scale(self, ax: Axes, places: list[float], axis: float, page: float) -> None:
         hairline: dict[str, Any] = {"color": palette.INK, "lw": HAIRLINE}
@@ -125,7 +132,9 @@ class Diagram:
             ax.text(middle, y - TICK, text, ha="center", va="bottom")
 
 
-def ranks(summary: Summary, width: str | None) -> Content:
+def ranks(summary: Summary, display: Display) -> Content:
+    if isinstance(display, str):  # LEAVING
+        display = Display(width=display, rename=tuple(summary.titles.items()))
     ranking, test = summary.ranking, summary.ranking.untested
     if ranking.p is not None:
         p = "below 0.001" if ranking.p < 0.001 else f"= {ranking.p:.3f}"
@@ -136,8 +145,8 @@ def ranks(summary: Summary, width: str | None) -> Content:
             else "It finds no difference, so one bar joins all strategies."
         )
     caption = captions.sentences(
-        f"Average rank by area under the learning curve (ALC) of {summary.measure}",
-        f"on {captions.sets_in_words(summary)}; 1 is best.",
+        f"Average rank by area under the learning curve (ALC) of {MEASURES[summary.measure]}",
+        f"on {captions.sets_in_words(summary, display)}; 1 is best.",
         test,
         captions.protocol_in_words(summary),
     )
@@ -147,5 +156,5 @@ def ranks(summary: Summary, width: str | None) -> Content:
     for number, group in enumerate(ranking.groups, 1):
         rows += [("bar", None, name, ranking.ranks[name], number) for name in group]
     rows.append(("critical difference", None, None, ranking.critical_difference, None))
-    diagram = Diagram(ranking, palette.strategy_colours(summary.strategies), width or "column")
+    diagram = Diagram(ranking, palette.strategy_colours(summary.strategies), display)
     return Content([diagram], caption, COLUMNS, lambda: rows)

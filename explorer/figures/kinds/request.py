@@ -1,17 +1,23 @@
-"""What a map is asked to show: a view with its data loaded and its names checked."""
+"""What a figure of runs is asked to show: a view with its data loaded and its names checked."""
 
 import hashlib
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-import strategies
 from explorer import data
 from explorer.data import Source, Table
 from explorer.figures.drawing.arrangement import check_panel_count
-from explorer.figures.kinds.content import Progress
+from explorer.figures.files.recipe import strategies_of
+from explorer.figures.kinds import KINDS, READING
+from explorer.figures.kinds.captions import checked_rename, title
+from explorer.figures.kinds.content import Listener
+from explorer.figures.pending import canonical
 from explorer.maps import Repetitions
-from explorer.settings import UserError, View
+from explorer.settings import OPTIONS, UserError, View, named
 from explorer.settings.errors import quote
+from explorer.trial import default_measure
 
 MOST_CELLS = 40_000_000
 
@@ -20,15 +26,33 @@ MOST_CELLS = 40_000_000
 class Request:
     """`sources` and `repetitions` go by the names in the view, which hold no folder.
 
-    A strategy that fails is entered in `failures` and left out, and the others carry on.
+    The `format` says whether the figure moves, and so needs every step. A strategy that
+    fails is entered in `failures` and left out, and the others carry on.
     """
 
     view: View
     sources: dict[str, Source]
     repetitions: dict[str, Repetitions]
-    animated: bool
-    progress: Progress
+    format: str
+    progress: Listener
+    tell: Callable[[str], None]
     failures: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def measure(self) -> str:
+        return self.view.display.measure or default_measure(self.sources.values())
+
+    def part(self, index: int, count: int) -> "Request":
+        """For one of `count` like parts of the work, whose progress counts towards the whole."""
+
+        def progress(line: str, done: float, total: int) -> None:
+            self.progress(line, index + done / max(total, 1), count)
+
+        return replace(self, progress=progress)
+
+    def panel_title(self, name: str, dataset: str) -> str:
+        display = self.view.display
+        return title(name, display) + f" on {title(dataset, display)}" * (len(self.sources) > 1)
 
     def surviving(self, names: list[str]) -> list[str]:
         alive = [name for name in names if name not in self.failures]
@@ -42,43 +66,66 @@ class Request:
         if cells > MOST_CELLS:
             raise UserError(
                 f"These maps would have {cells:,} cells together, and the limit is {MOST_CELLS:,}. "
-                "Lower the resolution, or ask for fewer maps."
+                f"Lower {named('resolution')}, or ask for fewer maps."
             )
 
 
-def make_request(
-    view: View,
-    given: Mapping[str, Source],
-    repetitions: Mapping[str, Repetitions],
-    animated: bool,
-    progress: Progress,
-    tell: Callable[[str], None],
-) -> Request:
-    chosen = view.selection
-    view = view.with_(
-        strategies=[strategies.get(name).name for name in chosen.strategies],
-        against=strategies.get(view.display.against).name,
-    )
-    items = [
-        name
-        for item in chosen.dataset
-        for name in ([item] if item in given else data.expand([item]))
-    ]
-    sources: dict[str, Source] = {}
-    done = {}
-    for item in dict.fromkeys(items):
-        source = given.get(item) or data.load(item, label=chosen.label, positive=chosen.positive)
-        if source.name in sources:
-            raise UserError(f"Two data sets are called {quote(source.name)}. Rename one file.")
-        sources[source.name] = source
-        if item in repetitions:
-            done[source.name] = repetitions[item]
-    for table in own_tables(sources).values():
-        tell(table.note)
+def resolved(
+    kind: str, view: View, settings: Mapping[str, Any], given: Mapping[str, Source]
+) -> tuple[View, dict[str, Source]]:
+    """The view with canonical names, and with only the settings that have a say in `kind`.
+
+    The sources are keyed as the caller spelt them, so a file goes by its path.
+    """
+    plain = dict(settings)
+    data_sets, items = plain.pop("dataset", None), plain.pop("strategies", None)
+    view = view.with_(**plain)
+    view = View().with_(**{name: view[name] for name in OPTIONS if name in KINDS[kind].settings})
+    if items is None or isinstance(items, str):
+        items = (view if items is None else view.with_(strategies=items)).selection.strategies
+    names = canonical(items if isinstance(items, Iterable) else [items], view.run)
+    view = view.with_(strategies=names)
+    if kind == "difference":
+        against, *more = canonical([view.display.against], view.run)
+        if more:
+            raise UserError(f"{named('against')} takes one strategy, not {1 + len(more)}.")
+        view = view.with_(against=against)
+
+    sources = _loaded(view.selection.dataset if data_sets is None else data_sets, view, given)
+    sets = [source.name for source in sources.values()]
+    if twice := [name for name in sets if sets.count(name) > 1]:
+        raise UserError(f"Two data sets are called {quote(twice[0])}. Rename one.")
     if not own_tables(sources):
-        view = view.with_(label=None, positive=None)
-    strategies.warm_up()  # here, so that the workers do not each compile the kernels
-    return Request(view.with_(dataset=list(sources)), sources, done, animated, progress)
+        if any(settings.get(name) for name in READING):
+            raise UserError(data.NO_OWN_FILE)
+        view = view.with_(**{name: OPTIONS[name].default for name in READING})
+    shown = list(dict.fromkeys(strategies_of(kind, view)))
+    rename = checked_rename(view.display, shown, sets, strict="rename" in settings)
+    return view.with_(dataset=sets, rename=rename), sources
+
+
+def _loaded(wanted: Any, view: View, given: Mapping[str, Source]) -> dict[str, Source]:
+    """`wanted` is a list in text, a table in memory, or a list or a dict of any of those."""
+    if isinstance(wanted, Mapping):
+        return {str(key): data.load(one, view.reading, str(key)) for key, one in wanted.items()}
+    if isinstance(wanted, str):
+        is_file = os.path.isfile(os.path.expanduser(wanted))
+        wanted = [wanted] if is_file else view.with_(dataset=wanted).selection.dataset
+    is_pair = isinstance(wanted, tuple) and not all(
+        isinstance(x, str | os.PathLike) for x in wanted
+    )
+    items = wanted if isinstance(wanted, list | tuple) and not is_pair else [wanted]
+    sources = {}
+    for number, item in enumerate(items, 1):
+        if not isinstance(item, str | os.PathLike):
+            source = data.load(item, view.reading, f"table {number}" if items[1:] else None)
+            sources[source.name] = source
+        elif item in given:
+            sources[str(item)] = given[str(item)]
+        else:
+            names = data.expand([item]) if isinstance(item, str) else [item]
+            sources |= {str(name): data.load(name, view.reading) for name in names}
+    return sources
 
 
 def own_tables(sources: Mapping[str, Source]) -> dict[str, Table]:

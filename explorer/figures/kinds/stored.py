@@ -1,17 +1,52 @@
-"""What a recipe keeps of a results file."""
+"""Figures of a benchmark, and what a recipe keeps of its results file."""
 
 import hashlib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
 
-from explorer.benchmark import Results
-from explorer.settings import View
+from explorer.benchmark import Results, narrowed, read_results, summarise
+from explorer.figures.files.recipe import Recipe
+from explorer.figures.kinds import KINDS
+from explorer.figures.kinds.captions import checked_rename
+from explorer.figures.kinds.content import Content
+from explorer.settings import OPTIONS, UserError, View
 
 
-def view_of(results: Results) -> View:
-    return View(run=results.settings).with_(
-        dataset=sorted(results.datasets),
-        strategies=list(results.strategies),
-        trials=max(results.planned.values()),
+def from_results(
+    kind: str,
+    file: Path,
+    read: Results | None,
+    view: View | None,
+    settings: Mapping[str, Any],
+    tell: Callable[[str], None],
+) -> tuple[Content, Recipe, Results]:
+    """The figure, its recipe, and the part of the results that it shows."""
+    whole = read or read_results(file.expanduser())
+    stored = narrowed(whole, view, settings)
+    asked = (view or View()).with_(**settings)
+    shown = View(run=stored.settings).with_(
+        **{name: asked[name] for name in KINDS[kind].settings if OPTIONS[name].group == "display"}
     )
+    # The lines of a sweep go by their strategies' bare names.
+    bare = [name.partition("[")[0] for name in whole.strategies] * (kind == "sweep")
+    names = list(dict.fromkeys([*whole.strategies, *bare]))
+    rename = checked_rename(shown.display, names, [*whole.datasets], strict="rename" in settings)
+    shown = shown.with_(rename=rename)
+    summary = summarise(stored, shown.display.measure)
+    if not summary.sets:
+        raise UserError(" ".join(["There is nothing to draw yet.", *summary.notes]))
+    content = KINDS[kind].build(summary, shown.display)
+    for sentence in summary.notes:
+        tell(sentence)
+    shown = shown.with_(
+        dataset=list(stored.datasets),
+        strategies=list(stored.strategies),
+        trials=max(stored.planned.values()),
+        measure=summary.measure,
+        **content.settled,
+    )
+    return content, Recipe(kind, shown, {file.name: results_hash(stored)}), stored
 
 
 def results_hash(results: Results) -> str:

@@ -41,7 +41,7 @@ def test_the_caption_states_the_data_repetitions_weighting_and_seed():
     [
         (["-o", "nowhere/a.pdf"], "no folder 'nowhere'"),
         (["-o", "a.jpg"], "Unknown format"),
-        (["-o", "a.gif"], "Only score and trajectory"),
+        (["-o", "a.gif"], "Only score and trajectory make"),
         (["-o", "thesis.pdf"], "not a figure that prefmap made"),
         (["-o", "a.pdf", "--data-out", "patients.csv"], "not a table that prefmap made"),
     ],

@@ -18,7 +18,7 @@ from explorer.data import load, read_upload
 from explorer.figures import palette
 from explorer.figures.drawing.style import print_style
 from explorer.maps import Grid, score_map
-from explorer.settings import RunSettings, UserError
+from explorer.settings import Display, RunSettings, UserError
 from explorer.trial import make_trial, run_strategy
 from tests.explorer.benchmark import made_up
 from tests.explorer.data.sample import as_csv, patients
@@ -86,7 +86,7 @@ def test_a_nine_panel_pdf_is_small_with_embedded_fonts_and_only_the_maps_as_imag
     for font in page["/Resources"]["/Font"].values():
         assert "/FontFile2" in font["/DescendantFonts"][0]["/FontDescriptor"]
     assert b"/Type3" not in content
-    assert "(i) AAL" in page.extract_text()
+    assert "(i) aal" in page.extract_text()
 
 
 @pytest.mark.parametrize("colours", [palette.SCORE, palette.PREFERENCE])
@@ -145,6 +145,6 @@ def test_the_key_has_nothing_that_the_panels_lack():
 )
 def test_a_far_majority_rate_is_written_and_leaves_the_curves_their_room(majority, words, bottom):
     stored = made_up.results({"a": {"eer": [[0.9, 0.95, 0.99]]}}, majority_rate=majority)
-    figure = figures.KINDS["curves"].build(summarise(stored), None).frames[0].figure()
+    figure = figures.KINDS["curves"].build(summarise(stored), Display()).frames[0].figure()
     assert words in words_in(figure)
     assert bottom < figure.axes[0].get_ylim()[0] < 0.9

@@ -12,7 +12,7 @@ from pypdf import PdfWriter
 from explorer import figures
 from explorer.benchmark import summarise
 from explorer.figures.files.formats import stored_text
-from explorer.settings import RunSettings
+from explorer.settings import Display, RunSettings
 from tests.command import ROOT, prefmap
 from tests.explorer.benchmark.made_up import results as made_up_results
 from tests.explorer.data.sample import as_csv, patients
@@ -28,7 +28,9 @@ def flags(settings):
 def settings_for(kind, results):
     if figures.KINDS[kind].from_results:
         return {"results": results}
-    return SMALL | ({"repetitions": 8} if kind in ("preference", "difference") else {})
+    if kind == "corners":
+        return SMALL | {"strategies": "eer,umli,mmc,random"}
+    return SMALL | ({"repetitions": 8} if "repetitions" in figures.KINDS[kind].settings else {})
 
 
 @pytest.mark.parametrize("format", ["pdf", "svg", "png"])
@@ -86,7 +88,7 @@ def test_a_recipe_never_loads_a_plug_in(tmp_path):
     ("old", "new", "message"),
     [
         ("prefmap_recipe", "other", "holds no recipe"),
-        ('"prefmap_recipe": 1', '"prefmap_recipe": 2', "newer prefmap"),
+        ('"prefmap_recipe": 2', '"prefmap_recipe": 3', "newer prefmap"),
         ('"gaussians"', '"../table.csv"', "unknown data set"),
         ('"files": {}', '"files": {"../table.csv": ""}', "another folder"),
         ('"size": "40"', '"size": "1e99"', "size must be"),
@@ -116,7 +118,7 @@ def test_a_benchmarks_caption_names_every_setting_that_was_changed(kind):
     changed = RunSettings(size=40, noise=0.3, learn_on="axes", alpha=2, candidates=9)
     stored = made_up_results({"a": {"random": [0.5, 0.6], "eer": [0.7, 0.9]}})
     summary = summarise(replace(stored, settings=changed))
-    caption = figures.KINDS[kind].build(summary, None).caption
+    caption = figures.KINDS[kind].build(summary, Display()).caption
     assert "size 40, noise 0.3, learn on axes, alpha 2, candidates 9" in caption
 
 

@@ -1,0 +1,62 @@
+"""A figure as one HoloViews object."""
+
+from functools import cache
+from typing import Any
+
+import holoviews as hv
+
+from explorer.figures import KINDS, figure
+from explorer.figures.kinds import kind_name
+from explorer.plots.curves import curve_plot
+from explorer.plots.maps import map_plots
+from explorer.settings import UserError
+from explorer.wording import listed
+
+MOST_ACROSS = 3
+
+
+def plot(kind: str, **settings: Any) -> hv.core.Dimensioned:
+    """A figure as a HoloViews object, with hover and a slider.
+
+    Parameters
+    ----------
+    kind : str
+        "score" or "trajectory", with a slider for the step; "preference", with one for the round,
+        where 0 is all rounds together; "difference"; or "curves", which are those of `results`
+        if it is given, and else the mean of runs made now.
+    **settings
+        As for `figure`: `dataset`, `strategies`, `results` and any setting. `step` is where the
+        slider starts, or a list of the only steps to compute.
+
+    Returns
+    -------
+    HoloMap or Overlay
+        Of several panels, a Layout of them. Add your own elements with `*` and `+`.
+
+    Examples
+    --------
+    >>> import holoviews as hv
+    >>> prefmap.plot("score", dataset="moons", strategies=["ueer"]) * hv.VLine(0)
+    """
+    kind = kind_name(kind)
+    if kind == "curves" and settings.get("results") is None:
+        kind = "mean-curves"
+    if "html" not in KINDS[kind].formats:
+        able = listed(name for name in KINDS if "html" in KINDS[name].formats)
+        raise UserError(f"There are plots of {able}. For {kind}, call prefmap.figure.")
+    picture = figure(kind, format="html", **settings)
+    _load_bokeh()
+    series, display = picture.content.series, picture.recipe.view.display
+    panels = map_plots(picture, colour_bar=True) or [
+        curve_plot(one, display) for one in series.curves
+    ]
+    if len(panels) == 1:
+        return panels[0]
+    across = 2 if len(panels) == 4 or not series.maps else MOST_ACROSS
+    return hv.Layout(panels).cols(across).opts(shared_axes=False, backend="bokeh")
+
+
+@cache
+def _load_bokeh() -> None:
+    """Inline, so that a notebook asks for nothing from outside."""
+    hv.extension("bokeh", inline=True, logo=False)

@@ -1,42 +1,31 @@
-"""Pool-based active learning for logistic regression, with exact and fast refitting.
+"""Pool-based active learning, with exact and fast refitting for logistic regression.
 
-`score` and `run` take a strategy by name; `names()` lists them. The decorators `strategy`,
-`criterion` and `rule` add your own, in the same way as those in `strategies.builtin`.
+A `Learner` asks for rows and is told their labels. `score` and `run` take a strategy by name, and
+`names()` lists them. The decorators `strategy`, `criterion`, `rule` and `model` add your own, in
+the same way as those in `strategies.builtin`.
+
+The names load on first use, so that the errors and the spelling of names cost nothing to import.
 """
 
-from strategies.catalogue import criteria, get, names, rules
-from strategies.errors import ConvergenceError, InputError, PluginError, StrategyError
-from strategies.loop import Run, run, score, state_of, steps
-from strategies.parallel import threads
-from strategies.plugins import load_plugin
-from strategies.refit import Refit
-from strategies.registry import criterion, rule, strategy
-from strategies.scoring import Strategy
-from strategies.startup import warm_up
-from strategies.state import Candidates, State
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = [
-    "Candidates",
-    "ConvergenceError",
-    "InputError",
-    "PluginError",
-    "Refit",
-    "Run",
-    "State",
-    "Strategy",
-    "StrategyError",
-    "criteria",
-    "criterion",
-    "get",
-    "load_plugin",
-    "names",
-    "rule",
-    "rules",
-    "run",
-    "score",
-    "state_of",
-    "steps",
-    "strategy",
-    "threads",
-    "warm_up",
-]
+if TYPE_CHECKING:
+    from strategies.public import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> Any:
+        from importlib.util import find_spec
+
+        if name.startswith("_") and name != "__all__":
+            raise AttributeError(name)
+        if find_spec(f"{__name__}.{name}"):
+            return import_module(f"{__name__}.{name}")
+        public = import_module(f"{__name__}.public")
+        globals().update({key: getattr(public, key) for key in [*public.__all__, "__all__"]})
+        if name not in globals():
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return __getattr__("__all__")

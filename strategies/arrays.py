@@ -45,6 +45,12 @@ def dense(X: Matrix) -> Floats:
     return X if isinstance(X, np.ndarray) else X.toarray()
 
 
+def take(X: Matrix, which: Indices | slice) -> Matrix:
+    """`take` is several times faster than indexing, and releases the interpreter's lock."""
+    plain = isinstance(X, np.ndarray) and isinstance(which, np.ndarray)
+    return X.take(which, axis=0) if plain else X[which]
+
+
 def with_constant(X: Matrix) -> Matrix:
     """A copy with the last feature of 1 that carries the intercept."""
     if not isinstance(X, np.ndarray):

@@ -10,6 +10,7 @@ from strategies.arrays import Floats, Indices, Matrix
 from strategies.errors import InputError
 
 LARGEST_VALUE = 1e50
+MOST_CLASSES = 500
 # Sparse rows this narrow are faster, and no larger, as dense ones.
 NARROWEST_SPARSE = 32
 
@@ -55,38 +56,55 @@ def _first_bad_value(matrix: Matrix, name: str) -> str:
     )
 
 
-def check_same_columns(**tables: Any) -> None:
+def columns_of(X: Any) -> list[Any] | None:
+    return list(X.columns) if hasattr(X, "columns") else None
+
+
+def check_columns(name: str, columns: Any, other_name: str, others: Any) -> None:
     """DataFrames are read by position, so differently ordered columns would pass unnoticed."""
-    named = [(name, list(X.columns)) for name, X in tables.items() if hasattr(X, "columns")]
-    for name, columns in named[1:]:
-        if columns != named[0][1]:
-            raise InputError(f"{name} and {named[0][0]} must have the same columns, in one order.")
+    if None not in (columns, others) and columns != others:
+        raise InputError(f"{name} and {other_name} must have the same columns, in one order.")
 
 
-def as_signs(y: Any, name: str, rows: int) -> Floats:
-    """Labels as ±1. Of two classes the later in sort order is +1; no score depends on which."""
+def as_labels(y: Any, name: str, rows: int) -> list[Any]:
     labels = np.asarray(y, dtype=None if hasattr(y, "dtype") else object)
     if labels.shape not in ((rows,), (rows, 1)):
         raise InputError(
             f"The shapes do not match: {name} has shape {labels.shape}, but there are {rows} rows."
         )
-    labels = labels.ravel()
+    return labels.ravel().tolist()
+
+
+def as_classes(labels: Any, name: str) -> list[Any]:
+    """The distinct labels, in sort order."""
     try:
-        classes = sorted(set(labels.tolist()))
+        classes = sorted({c.item() if isinstance(c, np.generic) else c for c in set(labels)})
         complete = all(c is not None and c == c and c not in (np.inf, -np.inf) for c in classes)
     except TypeError:
         complete = False
-    if not complete:
+    if isinstance(labels, str) or not complete:
         raise InputError(f"{name} has a missing label (NaN or None), infinity, or mixed types.")
-    if len(classes) > 2:
-        shown = ", ".join(map(repr, classes[:5])) + (", …" if len(classes) > 5 else "")
+    if len(classes) > MOST_CLASSES:
         raise InputError(
-            f"{name} has {len(classes)} classes ({shown}), but the model takes two. "
-            "Set one class against the rest."
+            f"{name} has {len(classes):,} classes, and the limit is {MOST_CLASSES}. "
+            "If it is a measurement, group its values into classes."
         )
-    if not classes or (isinstance(classes[0], Real) and len(classes) == 1 and classes[0] <= 0):
-        return np.full(rows, -1.0)
-    return np.where(labels == classes[-1], 1.0, -1.0)
+    return classes
+
+
+def coded(labels: list[Any], classes: list[Any], name: str) -> Floats:
+    """Labels as the core has them. Of two classes the later is +1; more count from 0."""
+    codes: Any = range(len(classes))
+    if len(classes) == 1:
+        codes = [-1 if isinstance(classes[0], Real) and classes[0] <= 0 else 1]
+    elif len(classes) == 2:
+        codes = -1, 1
+    code_of = dict(zip(classes, codes, strict=True))
+    try:
+        return np.array([code_of[label] for label in labels], float)
+    except (KeyError, TypeError) as wrong:
+        known = ", ".join(map(repr, classes[:12])) + (", …" if len(classes) > 12 else "")
+        raise InputError(f"{name} has {wrong}, which is none of the classes: {known}.") from None
 
 
 def as_positions(positions: Any, name: str, rows: int) -> Indices:
@@ -97,7 +115,8 @@ def as_positions(positions: Any, name: str, rows: int) -> Indices:
     if outside.size:
         raise InputError(f"{name} names row {outside[0]}, but the rows are 0 to {rows - 1}.")
     if len(set(given.tolist())) < len(given):
-        raise InputError(f"{name} names a row twice.")
+        rows_given, counts = np.unique(given, return_counts=True)
+        raise InputError(f"{name} names row {rows_given[counts.argmax()]} twice.")
     return given.astype(np.intp)
 
 

@@ -1,24 +1,22 @@
-"""Scoring one state, and running a strategy query after query."""
+"""Scoring one state, and running a strategy where all the labels are at hand."""
 
 from collections import deque
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from strategies.arrays import Floats, Indices, stacked
-from strategies.catalogue import get
+from strategies.catalogue import Defaults, get
 from strategies.inputs import (
-    as_count,
+    as_classes,
+    as_labels,
     as_matrix,
     as_positions,
-    as_signs,
-    as_strengths,
-    check_same_columns,
+    check_columns,
+    columns_of,
 )
-from strategies.problem import Problem
-from strategies.scoring import Strategy
+from strategies.learner import Learner
 from strategies.state import State
 
 
@@ -26,16 +24,24 @@ from strategies.state import State
 class Run:
     """`queried` holds row positions in X, in order, without the initial ones.
 
-    `weights` are the last model's, with the intercept last. They favour the later class in sort
-    order.
+    `learner` is as the last label left it, and can predict or go on.
     """
 
     queried: Indices
-    weights: Floats
+    learner: Learner
+
+    @property
+    def weights(self) -> Floats:
+        """The logistic model's, with the intercept last: a row for each class against the rest.
+
+        Two classes have a single vector, which favours the later in sort order.
+        """
+        rows = np.array([state.weights for state in self.learner.state.binary])
+        return rows[0] if len(rows) == 1 else rows
 
 
 def score(
-    strategy: str | Strategy,
+    strategy: Any,
     X_labeled: Any,
     y_labeled: Any,
     X_pool: Any,
@@ -44,22 +50,55 @@ def score(
     seed: int = 0,
     *,
     alpha: float = 1.0,
+    classes: Any = None,
+    model: Any = "logistic",
 ) -> Floats:
-    """One score for each candidate, or for each pool row if there are none. Larger goes first.
+    """A strategy's scores in one state. The largest would be queried.
 
-    The tables may be lists, arrays, DataFrames or sparse matrices, and the labels any two values.
+    Parameters
+    ----------
+    strategy : str or function
+        A name such as "eer", "variance:weighted" or "ceer[alpha=2]".
+    X_labeled, X_pool : lists, arrays, DataFrames or sparse matrices
+        The rows that have a label, and those that have none.
+    y_labeled : list or array
+        Their labels, in any coding.
+    candidates : table, optional
+        Other points to score in place of the pool's, such as a grid.
+    C : float
+        The inverse strength of the logistic model's penalty.
+    seed : int
+        Of whatever the strategy draws at random.
+    alpha : float
+        The weight of the pool's entropy in `ceer` and the criterion `combined`.
+    classes : list, optional
+        Every class, if some have no labelled row yet.
+    model : str or scikit-learn classifier
+
+    Returns
+    -------
+    array with one score for each candidate, or for each pool row
+
+    Examples
+    --------
+    >>> int(score("eer", [[-2.0], [2.0]], ["no", "yes"], [[-3.0], [0.1], [3.0]]).argmax())
+    1
     """
-    chosen = get(strategy)
-    check_same_columns(X_labeled=X_labeled, X_pool=X_pool, candidates=candidates)
+    chosen = get(strategy, Defaults(model, C, alpha=alpha))
+    for name, table in (("X_pool", X_pool), ("candidates", candidates)):
+        check_columns(name, columns_of(table), "X_labeled", columns_of(X_labeled))
+    check_columns("candidates", columns_of(candidates), "X_pool", columns_of(X_pool))
     labeled = as_matrix(X_labeled, "X_labeled")
     count, width = labeled.shape
-    y = as_signs(y_labeled, "y_labeled", count)
-    problem = _problem(stacked(labeled, as_matrix(X_pool, "X_pool", width)), C, alpha, seed)
-    return chosen.scores(State.fit(problem, np.arange(count), y), candidates)
+    learner = Learner(
+        stacked(labeled, as_matrix(X_pool, "X_pool", width)), chosen, classes, seed=seed
+    )
+    learner.tell(np.arange(count), as_labels(y_labeled, "y_labeled", count))
+    return learner.strategy.scores(learner.state, candidates)
 
 
 def run(
-    strategy: str | Strategy,
+    strategy: Any,
     X: Any,
     y: Any,
     initial: Any,
@@ -69,58 +108,62 @@ def run(
     *,
     alpha: float = 1.0,
     max_candidates: int | None = None,
+    batch: int = 1,
+    model: Any = "logistic",
 ) -> Run:
-    """Query `budget` rows of X one by one, or as many as there are, starting from `initial`.
+    """Run a strategy on rows whose labels are known. It sees a label only once it has asked.
 
-    A label in `y` is read only when its row is queried. With `max_candidates`, each query is the
-    best of that many pool rows drawn at random.
+    Parameters
+    ----------
+    strategy : str or function
+        A name such as "eer", "variance:weighted" or "entropy[model=forest]".
+    X : list, array, DataFrame or sparse matrix
+    y : list or array
+        A label for each row, in any coding and of any number of classes.
+    initial : list of int
+        The positions of the rows that are labelled from the start.
+    budget : int
+        The labels to ask for. A run also ends when the pool is empty.
+    C, seed, alpha, model
+        As in `score`.
+    max_candidates : int, optional
+        Score only so many random pool rows in each round.
+    batch : int
+        The labels that are asked for together, between two fits.
+
+    Returns
+    -------
+    Run, with the rows `queried` and the final `learner`
+
+    Examples
+    --------
+    >>> X, y = [[0.0], [1.0], [2.0], [3.0], [4.0]], [0, 0, 0, 1, 1]
+    >>> run("entropy", X, y, initial=[0, 4], budget=2).queried
+    array([2, 3])
     """
-    states = steps(
-        strategy, X, y, initial, budget, C, seed, alpha=alpha, max_candidates=max_candidates
+    chosen = get(strategy, Defaults(model, C, batch, alpha))
+    learner, labels = start(chosen, X, y, initial, seed, max_candidates)
+    deque(learner.rounds(labels.take, budget), maxlen=0)
+    return Run(learner.state.labeled_rows[len(initial) :].copy(), learner)
+
+
+def start(
+    strategy: Any, X: Any, y: Any, initial: Any, seed: int = 0, max_candidates: int | None = None
+) -> tuple[Learner, np.ndarray]:
+    """A learner that knows all the classes of y and the labels of `initial`, and y as an array."""
+    X = as_matrix(X, "X")
+    labels = np.array(as_labels(y, "y", X.shape[0]), dtype=object)
+    classes = as_classes(labels, "y")
+    learner = Learner(
+        X, strategy, classes if len(classes) > 1 else None, seed=seed, max_candidates=max_candidates
     )
-    (state,) = deque(states, maxlen=1)
-    return Run(state.labeled_rows[len(initial) :].copy(), state.weights.copy())
-
-
-def steps(
-    strategy: str | Strategy,
-    X: Any,
-    y: Any,
-    initial: Any,
-    budget: int = 20,
-    C: float = 100.0,
-    seed: int = 0,
-    *,
-    alpha: float = 1.0,
-    max_candidates: int | None = None,
-) -> Iterator[State]:
-    """Like `run`, but yields the state before the first query and after each."""
-    chosen, budget = get(strategy), as_count(budget, "budget")
-    if max_candidates is not None:
-        as_count(max_candidates, "max_candidates", least=1)
-    state, signs = _start(X, y, initial, C, alpha, seed)
-    yield state
-    for _ in range(min(budget, len(state.pool_rows))):
-        position = chosen.pick(state, max_candidates)
-        state = state.after(position, signs[state.pool_rows[position]])
-        yield state
+    rows = as_positions(initial, "initial", len(labels))
+    learner.tell(rows, labels[rows])
+    return learner, labels
 
 
 def state_of(
-    X: Any, y: Any, labeled: Any, C: float = 100.0, seed: int = 0, *, alpha: float = 1.0
+    X: Any, y: Any, labeled: Any, C: float = 100.0, seed: int = 0, *, model: Any = "logistic"
 ) -> State:
     """The state in which the rows at the positions `labeled` have their labels."""
-    return _start(X, y, labeled, C, alpha, seed)[0]
-
-
-def _start(X: Any, y: Any, initial: Any, C: float, alpha: float, seed: int) -> tuple[State, Floats]:
-    problem = _problem(as_matrix(X, "X"), C, alpha, seed)
-    signs, labeled = (
-        as_signs(y, "y", problem.count),
-        as_positions(initial, "initial", problem.count),
-    )
-    return State.fit(problem, labeled, signs[labeled]), signs
-
-
-def _problem(X: Any, C: float, alpha: float, seed: int) -> Problem:
-    return Problem(X, *as_strengths(C, alpha), as_count(seed, "seed"))
+    return start(get("random", Defaults(model, C)), X, y, labeled, seed)[0].state

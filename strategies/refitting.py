@@ -1,16 +1,18 @@
 """The one algorithm behind every refitting strategy: the score is −rule(P, V)."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from strategies.arrays import TABLE_SIZE, Floats, Indices, blocks
+from strategies.arrays import Floats, Indices, blocks
+from strategies.blame import blamed_on, one_number_each
+from strategies.errors import for_two_classes
+from strategies.fitting import FINE, ROUGH, TIGHT, Refit
 from strategies.kernels.lanes import WIDTH
 from strategies.parallel import map_in_threads, thread_count
-from strategies.refit import LABELS, Refit
-from strategies.scoring import Terms, blamed_on, first_best, one_number_each
-from strategies.solver import FINE, ROUGH, TIGHT
+from strategies.parameters import bound
+from strategies.spelling import Limits, Plain
 from strategies.state import Candidates, State
 
 # A FINE fit moves a criterion by at most 3e-8 of its size, so it is exact to 1e-5 of the scores'
@@ -34,12 +36,14 @@ class Criterion:
     function: Callable[[Refit], Floats]
     summary: str
     formula: str = ""
-    fingerprint: str = ""
+    own: bool = False
+    needs_weights: bool = False
+    limits: Mapping[str, Limits] = field(default_factory=dict)
     floor: Callable[[Refit], Floats] | None = None
     rough: float = ROUGH
 
     def __call__(self, refit: Refit) -> Floats:
-        if not self.fingerprint:
+        if not self.own:
             return self.function(refit)
         with blamed_on(f"Criterion {self.name!r}", self.function):
             return one_number_each(self.function(refit), len(refit))
@@ -57,15 +61,25 @@ class Rule:
     function: Callable[[Floats, Floats], Floats]
     summary: str
     formula: str = ""
-    fingerprint: str = ""
+    own: bool = False
+    limits: Mapping[str, Limits] = field(default_factory=dict)
     settled_by: str | None = None
     uses_P: bool = True
 
     def __call__(self, P: Floats, V: Floats) -> Floats:
-        if not self.fingerprint:
+        if not self.own:
             return self.function(P, V)
         with blamed_on(f"Rule {self.name!r}", self.function):
+            if len(V) > 2 and self._overlooks_classes(P, V):
+                raise for_two_classes("only the first two rows of P and V", len(V), "all rows")
             return one_number_each(self.function(P, V), V.shape[1])
+
+    def _overlooks_classes(self, P: Floats, V: Floats) -> bool:
+        unknown = np.where(np.arange(len(V)) < 2, 1.0, np.nan)[:, None]
+        with np.errstate(all="ignore"):
+            blind, whole = [self.function(P * mask, V * mask) for mask in (unknown, 1.0)]
+        shifted = self.function(np.roll(P, 1, axis=0), np.roll(V, 1, axis=0))
+        return np.array_equal(blind, whole) and not np.allclose(shifted, whole)
 
 
 @dataclass(frozen=True)
@@ -73,58 +87,75 @@ class Refitting:
     criterion: Criterion
     rule: Rule
 
+    def with_values(self, values: Mapping[str, Plain]) -> "Refitting":
+        judge, rule = self.criterion, self.rule
+        return Refitting(
+            replace(
+                judge, function=bound(judge.function, values), floor=bound(judge.floor, values)
+            ),
+            replace(rule, function=bound(rule.function, values)),
+        )
+
     def __call__(self, state: State, candidates: Candidates) -> Floats:
         costs = self._all_costs(state, candidates, FINE)
-        if np.ptp(costs) < LEAST_SPREAD * np.abs(costs).max():
+        if state.fit.compiled and np.ptp(costs) < LEAST_SPREAD * np.abs(costs).max():
             costs = self._all_costs(state, candidates, TIGHT)
         return -costs
 
-    def terms(self, state: State, candidates: Candidates) -> Terms:
-        V = self._table(state, candidates, np.arange(len(candidates)), TIGHT)
+    def terms(self, state: State, candidates: Candidates) -> dict[str, Floats]:
+        V = self._values(self.criterion, state, candidates, np.arange(len(candidates)), TIGHT)
         weighted = {"P · V": candidates.P * V} if self.rule.uses_P else {}
         combined = {self.rule.formula or self.rule.name: self.rule(candidates.P, V)}
         return {"V(x, y)": V} | weighted | combined
 
-    def find_best(self, state: State, candidates: Candidates) -> int:
-        """The best candidate, without finishing the fits of those that are sure to lose.
+    def leading(self, state: State, candidates: Candidates, wanted: int) -> Floats:
+        """The scores, with −∞ for candidates that are sure not to be among the `wanted` best.
 
         Proof that none is dropped wrongly: every entry of `V` below is 0 or the criterion's floor,
         so it is at most the exact V. The rule never falls when V rises, so `bounds` are at most
-        the exact costs. A candidate is dropped only if its bound exceeds another's exact cost.
+        the exact costs. A candidate is dropped only if its bound exceeds `wanted` exact costs.
         """
         floor, count, P = self.criterion.floor, len(candidates), candidates.P
-        if floor is None or self.rule.settled_by is None or _work(state, count) < LITTLE_WORK:
-            return first_best(self(state, candidates))
+        little = state.fit.work(count * (len(P) - 1)) < LITTLE_WORK or 2 * wanted > count
+        if floor is None or self.rule.settled_by is None or little or not state.fit.compiled:
+            return self(state, candidates)
 
-        V, costs = np.zeros((2, count)), np.full(count, np.inf)
+        V, costs = np.zeros(P.shape), np.full(count, np.inf)
         alive = np.arange(count)
-        first = ((P[1] > P[0]) == (self.rule.settled_by == "likely")).astype(np.intp)
 
         def settle(number: int) -> Indices:
             """Cost the most promising exactly, and return the others that may yet win."""
             bounds = self.rule(P[:, alive], V[:, alive])
             order = np.argsort(bounds)
+            beaten = np.partition(costs, wanted - 1)[wanted - 1] * (1 + ROUNDING)
+            order = order[bounds[order] <= beaten]
             chosen, rest = alive[order[:number]], order[number:]
-            costs[chosen] = self._costs(state, candidates, chosen, TIGHT)
-            return alive[rest[bounds[rest] <= costs.min() * (1 + ROUNDING)]]
+            if len(chosen):
+                costs[chosen] = self._costs(state, candidates, chosen, TIGHT)
+            beaten = np.partition(costs, wanted - 1)[wanted - 1] * (1 + ROUNDING)
+            return alive[rest[bounds[rest] <= beaten]]
 
-        batch, rough = WIDTH // 2, self.criterion.rough
-        for labels, tolerance in ((first, rough), (1 - first, rough), (first, FINE)):
+        batch, rough = max(WIDTH // 2, wanted), self.criterion.rough
+        passes: list[tuple[Indices | None, float]] = [(None, rough)]
+        if len(P) == 2:  # with more classes, the refits of one label are most of those of all
+            first = ((P[1] > P[0]) == (self.rule.settled_by == "likely")).astype(np.intp)
+            passes = [(first, rough), (1 - first, rough), (first, FINE)]
+        for rows, tolerance in passes:
             if len(alive) > batch:
-                V[labels[alive], alive] = self._values(
-                    floor, state, candidates, alive, LABELS[labels[alive]], tolerance
-                )
+                labels = None if rows is None else state.labels[rows[alive]]
+                values = self._values(floor, state, candidates, alive, tolerance, labels)
+                V[slice(None) if rows is None else rows[alive], alive] = values
                 alive = settle(batch)
         while len(alive):
             alive = settle(batch)
             batch *= 2
-        return first_best(-costs)
+        return -costs
 
     def _all_costs(self, state: State, candidates: Candidates, tolerance: float) -> Floats:
         def work(block: Candidates) -> Floats:
             return self._costs(state, block, np.arange(len(block)), tolerance)
 
-        if candidates.positions is not None or self.criterion.fingerprint or self.rule.fingerprint:
+        if candidates.positions is not None or not self._threaded(state) or self.rule.own:
             return work(candidates)
         # A grid is shared out before it is even placed, which leaves little to the one thread.
         parts = [candidates[part] for part in blocks(len(candidates), FITS_AT_ONCE // 2)]
@@ -133,14 +164,8 @@ class Refitting:
     def _costs(
         self, state: State, candidates: Candidates, which: Indices, tolerance: float
     ) -> Floats:
-        return self.rule(candidates.P[:, which], self._table(state, candidates, which, tolerance))
-
-    def _table(
-        self, state: State, candidates: Candidates, which: Indices, tolerance: float
-    ) -> Floats:
-        twice, labels = np.concatenate([which, which]), LABELS.repeat(len(which))
-        values = self._values(self.criterion, state, candidates, twice, labels, tolerance)
-        return values.reshape(2, -1)
+        V = self._values(self.criterion, state, candidates, which, tolerance)
+        return self.rule(candidates.P[:, which], V)
 
     def _values(
         self,
@@ -148,22 +173,25 @@ class Refitting:
         state: State,
         candidates: Candidates,
         which: Indices,
-        labels: Floats,
         tolerance: float,
+        labels: Floats | None = None,
     ) -> Floats:
-        placed, count = candidates.placed, len(which)
+        """A row for each label, or one row for the `labels` given."""
+        count, rows = len(which), len(state.labels) if labels is None else 1
 
         def work(part: slice) -> Floats:
-            return judge(Refit(state, placed[which[part]], labels[part], tolerance))
+            given = None if labels is None else labels[part]
+            refit = state.fit.refit(candidates.points[which[part]], given, tolerance)
+            return judge(refit).reshape(rows, -1)
 
-        if self.criterion.fingerprint:
-            # A user's criterion may ask for the pool's margins, and may not be safe in threads.
-            size = min(FITS_AT_ONCE, TABLE_SIZE // state.problem.count)
-            return np.concatenate([work(part) for part in blocks(count, size)])
-        shares = thread_count() if _work(state, count) > 2 * LITTLE_WORK else 1
-        size = min(FITS_AT_ONCE, -(-count // shares))
-        return np.concatenate(map_in_threads(work, blocks(count, size)))
+        if not self._threaded(state):
+            return np.hstack([work(part) for part in state.refit_blocks(count, rows)])
+        shares = thread_count() if state.fit.work(count * rows) > 2 * LITTLE_WORK else 1
+        size = min(max(FITS_AT_ONCE // rows, 4 * WIDTH), -(-count // shares))
+        if size >= count:
+            return work(slice(None))
+        return np.hstack(map_in_threads(work, blocks(count, size)))
 
-
-def _work(state: State, fits: int) -> int:
-    return fits * (20 * len(state.labeled_rows) + len(state.pool_rows)) * state.span.size
+    def _threaded(self, state: State) -> bool:
+        """A user's criterion may ask for the pool's margins, and may not be safe in threads."""
+        return state.fit.compiled and not self.criterion.own

@@ -1,39 +1,120 @@
-"""The names of all strategies, criteria and rules, and the decorators that add to them."""
+"""The names of all strategies, criteria, rules and models, and the decorators that add to them."""
 
-import hashlib
 import inspect
-import marshal
 import re
-from collections.abc import Callable, Iterable
-from difflib import get_close_matches
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
-from strategies.errors import InputError, PluginError
+from strategies.errors import PluginError
+from strategies.parameters import declared
 from strategies.refitting import Criterion, Refitting, Rule
 from strategies.scoring import Strategy
+from strategies.spelling import Limits, Plain, unknown
+from strategies.usercode.reach import PLUGIN_PACKAGES
+
+
+@dataclass(frozen=True)
+class ModelKind:
+    """`function` makes a classifier from the parameters."""
+
+    name: str
+    function: Callable[..., Any]
+    summary: str
+    own: bool = False
+    limits: Mapping[str, Limits] = field(default_factory=dict)
+
+    @property
+    def parameters(self) -> dict[str, Plain]:
+        return declared(self.function)
+
 
 STRATEGIES: dict[str, Strategy] = {}
 CRITERIA: dict[str, Criterion] = {}
 RULES: dict[str, Rule] = {}
+MODELS: dict[str, ModelKind] = {}
+TABLES: tuple[dict[str, Any], ...] = (STRATEGIES, CRITERIA, RULES, MODELS)
 
 
 def strategy(function: Any = None, /, *, name: str | None = None, **details: Any) -> Any:
     """Register `function(state, candidates) -> scores`. The largest score is queried.
 
-    The docstring's first line is its summary. `details` are other fields of `Strategy`, such as
-    `formula`, `family` and `pool_only`.
+    Keyword arguments with defaults are its parameters, which a name sets as in `mine[power=2]`.
+    The docstring's first line is its summary.
+
+    Parameters
+    ----------
+    name : str, optional
+        By default the function's.
+    **details
+        `formula` and `parts` for "Why this point?"; `pool_only=True` if it cannot score a grid;
+        `choose(state, candidates, n)` for a batch of its own; `limits` on its parameters.
+
+    Examples
+    --------
+    >>> @strategy
+    ... def cautious(state, candidates, power=1.0):
+    ...     return candidates.entropy / candidates.squared_norm**power
     """
-    return _decorator(STRATEGIES, Strategy, function, name, {"family": "plug-in"} | details)
+    return _decorator(STRATEGIES, "strategy", function, name, details)
 
 
 def criterion(function: Any = None, /, *, name: str | None = None, **details: Any) -> Any:
-    """Register `function(refit) -> V`, one value for each refitted model. Smaller is better."""
-    return _decorator(CRITERIA, Criterion, function, name, details)
+    """Register `function(refit) -> V`, one value for each refitted model. Smaller is better.
+
+    Parameters
+    ----------
+    name : str, optional
+        By default the function's. Any rule makes it a strategy, as in `doubt:expected`.
+    **details
+        `formula`, and `limits` on its parameters.
+
+    Examples
+    --------
+    >>> @criterion
+    ... def doubt(refit):
+    ...     return (refit.pool_P.max(axis=0) < 0.8).sum(axis=1)
+    """
+    return _decorator(CRITERIA, "criterion", function, name, details)
 
 
 def rule(function: Any = None, /, *, name: str | None = None, **details: Any) -> Any:
-    """Register `function(P, V) -> cost`. Both have a row for each label. Smaller is better."""
-    return _decorator(RULES, Rule, function, name, details)
+    """Register `function(P, V) -> cost`. Both have a row for each label. Smaller is better.
+
+    Parameters
+    ----------
+    name : str, optional
+        By default the function's. Any criterion makes it a strategy, as in `entropy:even`.
+    **details
+        `formula`, and `limits` on its parameters.
+
+    Examples
+    --------
+    >>> @rule
+    ... def even(P, V):
+    ...     return V.mean(axis=0)
+    """
+    return _decorator(RULES, "rule", function, name, details)
+
+
+def model(function: Any = None, /, *, name: str | None = None, **details: Any) -> Any:
+    """Register `function(**parameters)`, which returns an unfitted scikit-learn classifier.
+
+    Parameters
+    ----------
+    name : str, optional
+        By default the function's. It works wherever a model's does, as in `tree[depth=2]`.
+    **details
+        `limits` on its parameters.
+
+    Examples
+    --------
+    >>> @model
+    ... def tree(depth=3):
+    ...     from sklearn.tree import DecisionTreeClassifier
+    ...     return DecisionTreeClassifier(max_depth=depth)
+    """
+    return _decorator(MODELS, "model", function, name, details)
 
 
 def compose(
@@ -51,67 +132,74 @@ def compose(
         family=family or "composed",
         summary=summary or f"{judge.summary} {combine.summary}",
         formula=formula,
-        fingerprint=judge.fingerprint + combine.fingerprint,
-        find_best=refitting.find_best,
+        own=judge.own or combine.own,
+        needs_weights=judge.needs_weights,
         parts=refitting.terms,
+        parameters=declared(judge.function) | declared(combine.function),
+        limits={**judge.limits, **combine.limits},
     )
+
+
+def find(table: dict[str, Any], name: str) -> Any:
+    """The entry of this name in any letter case, or None."""
+    wanted = name.strip().lower()
+    return table.get(name) or next((v for k, v in table.items() if k.lower() == wanted), None)
 
 
 def look_up(table: dict[str, Any], kind: str, name: str) -> Any:
-    by_lower_case = {known.lower(): entry for known, entry in table.items()}
-    wanted = name.strip().lower()
-    if wanted not in by_lower_case:
+    if (entry := find(table, name)) is None:
         raise unknown(kind, name, table)
-    return by_lower_case[wanted]
+    return entry
 
 
-def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
-    known = list(known)
-    close = get_close_matches(name.lower()[:100], known, n=1)
-    guess = f" Did you mean {close[0]!r}?" if close else ""
-    pairs = ", or write criterion:rule" if kind == "strategy" else ""
-    return InputError(
-        f"Unknown {kind} {name[:100]!r}.{guess} Choose from {', '.join(known)}{pairs}."
-    )
+def name_of(function: Any) -> str:
+    inner = getattr(function, "func", function)
+    return getattr(inner, "__name__", type(inner).__name__).strip("<>")
+
+
+def described(what: str, function: Any, name: str, **details: Any) -> Any:
+    """The entry for a function."""
+    if not re.fullmatch(r"[^\s,:\"]([^,:\"\n\r\t]{0,58}[^\s,:\"])?", name):
+        raise PluginError(
+            f"{name[:100]!r} cannot name a {what}. "
+            "Use up to 60 characters, with no comma, colon or double quote."
+        )
+    inner = getattr(function, "func", function)
+    own = not _module_of(inner).startswith("strategies.")
+    summary = (inspect.getdoc(inner) or f"Your own {what}.").splitlines()[0]
+    facts = {"name": name, "function": function, "summary": summary, "own": own}
+    if what == "strategy":
+        facts |= {"family": "plug-in", "parameters": declared(function)}
+    kinds = {"strategy": Strategy, "criterion": Criterion, "rule": Rule, "model": ModelKind}
+    return kinds[what](**facts | details)
 
 
 def _decorator(
-    table: dict[str, Any], kind: type, function: Any, name: str | None, details: dict[str, Any]
+    table: dict[str, Any], what: str, function: Any, name: str | None, details: dict[str, Any]
 ) -> Any:
     if isinstance(function, str):
         function, name = None, function
 
     def register(function: Callable[..., Any]) -> Callable[..., Any]:
-        chosen, what = name or function.__name__, kind.__name__.lower()
-        if not re.fullmatch(r"[^\s,:\"]([^,:\"\n\r\t]{0,58}[^\s,:\"])?", chosen):
-            raise PluginError(
-                f"{chosen[:100]!r} cannot name a {what}. "
-                "Use up to 60 characters, with no comma, colon or double quote."
-            )
-        for taken in table.values():
-            # Running a notebook's cell again replaces its strategy; anything else is a clash.
-            if taken.name.lower() == chosen.lower() and not _redefines(function, taken.function):
-                raise PluginError(f"The {what} name {chosen!r} is in use. Choose another.")
-        summary = (inspect.getdoc(function) or f"Your own {what}.").splitlines()[0]
-        facts = {"summary": summary, "fingerprint": _fingerprint(function)} | details
-        table[chosen] = kind(name=chosen, function=function, **facts)
+        # A class stands for an object of it, whose attributes are its memory.
+        callable_ = function() if isinstance(function, type) and what != "model" else function
+        entry = described(what, callable_, name or name_of(function), **details)
+        # Running a notebook's cell again replaces its strategy; anything else is a clash.
+        if taken := find(table, entry.name):
+            if not _redefines(callable_, taken.function):
+                raise PluginError(f"The {what} name {entry.name!r} is in use. Choose another.")
+            del table[taken.name]
+        table[entry.name] = entry
+        if entry.own and hasattr(function, "__globals__"):
+            PLUGIN_PACKAGES.add(function.__globals__.get("__name__", "").partition(".")[0])
         return function
 
     return register if function is None else register(function)
 
 
+def _module_of(function: Any) -> str:
+    return getattr(getattr(function, "func", function), "__module__", None) or ""
+
+
 def _redefines(new: Any, old: Any) -> bool:
-    in_notebook = new.__module__ == getattr(old, "__module__", None) == "__main__"
-    return in_notebook and new.__qualname__ == old.__qualname__
-
-
-def _fingerprint(function: Callable[..., Any]) -> str:
-    """A hash of the whole file that defines it, since it may call helpers there."""
-    if function.__module__.startswith("strategies."):
-        return ""
-    function = inspect.unwrap(function)
-    try:
-        code = "".join(inspect.findsource(function)[0]).encode()
-    except OSError:
-        code = marshal.dumps(function.__code__)
-    return hashlib.sha256(code).hexdigest()[:16]
+    return _module_of(new) == _module_of(old) == "__main__" and name_of(new) == name_of(old)

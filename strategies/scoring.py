@@ -1,31 +1,35 @@
-"""A strategy: a function from a state and candidates to scores, and what is said about it."""
+"""A strategy: a function from a state and candidates to scores, with the settings it runs under."""
 
-import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from pathlib import Path
+import pickle
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 import numpy as np
 
-from strategies.arrays import Floats
-from strategies.errors import InputError, PluginError, StrategyError
+from strategies.arrays import Floats, Indices, lazy
+from strategies.batches import USUAL_SPREAD, best_of, check_shortlist, copy_numbers, spread_over
+from strategies.blame import BadResult, blamed_on, one_number_each
+from strategies.errors import InputError, NeedsTwoClasses, NeedsWeights, PluginError
+from strategies.fitting import Model
+from strategies.logistic.model import Logistic
+from strategies.refitting import Refitting
+from strategies.spelling import Limits, Plain, baseline_of
 from strategies.state import Candidates, State
+from strategies.usercode.copying import copied, packed
+from strategies.usercode.fingerprint import fingerprint
 
 Terms = dict[str, Floats]
-
-# Scores this close, relative to their size, differ by rounding alone and count as a tie.
-TIE = 5e-13
 
 
 @dataclass(frozen=True)
 class Strategy:
-    """`fingerprint` is a hash of a user's code, and is empty for the strategies built in.
+    """`name` is `base` with its settings. One that is `own` holds a user's code.
 
     A `flat` strategy prefers no place, and one that is `pool_only` cannot score other points.
-    `find_best` is a shortcut to the position of the best candidate, and `parts` gives the terms
-    behind the scores.
+    `choose(state, candidates, n)` gives its own batch, as indices into the candidates, and `parts`
+    the terms behind its scores. `version` names code that it relies on and that may change.
+    Once it is `settled`, it has the model, C and batch of a run, and takes no other's.
     """
 
     name: str
@@ -33,11 +37,52 @@ class Strategy:
     family: str
     summary: str
     formula: str = ""
-    fingerprint: str = ""
+    own: bool = False
+    version: str = ""
     flat: bool = False
     pool_only: bool = False
-    find_best: Callable[[State, Candidates], int] | None = None
+    needs_weights: bool = False
+    choose: Callable[[State, Candidates, int], Any] | None = None
     parts: Callable[[State, Candidates], Terms] | None = None
+    parameters: Mapping[str, Plain] = field(default_factory=dict)
+    limits: Mapping[str, Limits] = field(default_factory=dict)
+    base: str = ""
+    model: Model = field(default_factory=Logistic)
+    batch: int = 1
+    spread: int = USUAL_SPREAD
+    settled: bool = False
+
+    @property
+    def baseline(self) -> str:
+        return baseline_of(self.name)
+
+    @property
+    def C(self) -> float | None:
+        return self.model.C if isinstance(self.model, Logistic) else None
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether each score takes refits in a plain loop. They can be made piece by piece."""
+        return isinstance(self.function, Refitting) and not isinstance(self.model, Logistic)
+
+    @lazy
+    def fingerprint(self) -> str:
+        """A hash of all the code and values from outside prefmap that its queries depend on."""
+        reached = [self.function, self.choose] * self.own + [self.model] * self.model.own
+        return fingerprint(*reached, self.version) if reached or self.version else ""
+
+    def fresh(self) -> "Strategy":
+        """A copy with a memory of its own: whatever its code reaches is copied too."""
+        if not self.own:
+            return self
+        with blamed_on(f"Copying strategy {self.name!r} for a run", None):
+            function, choose, parts = copied((self.function, self.choose, self.parts))
+        return replace(self, function=function, choose=choose, parts=parts)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A user's code travels by value, so that a worker need not be able to import it."""
+        values = tuple(getattr(self, one.name) for one in fields(self))
+        return (_unpacked, (packed(values),)) if self.own or self.model.own else (Strategy, values)
 
     def scores(self, state: State, candidates: Any = None) -> Floats:
         """One score for each candidate, or for each pool row. The largest is queried."""
@@ -49,70 +94,90 @@ class Strategy:
             raise InputError("The pool is empty, so there is nothing to choose from.")
         if self.pool_only and candidates.positions is None:
             raise InputError(f"Strategy {self.name!r} can score the pool alone, not other points.")
-        state.rewind_rng()
-        if not self.fingerprint:
-            return self.function(state, candidates)
-        with blamed_on(f"Strategy {self.name!r}", self.function):
-            return one_number_each(self.function(state, candidates), len(candidates))
-
-    def pick(self, state: State, max_candidates: int | None = None) -> int:
-        """The position in the pool to query: the best of all, or of a seeded sample of them."""
-        candidates, size = state.candidates(), len(state.pool_rows)
-        if max_candidates is not None and max_candidates < size:
-            rng = np.random.default_rng([state.problem.seed, len(state.labeled_rows), 1])
-            candidates = candidates[np.sort(rng.choice(size, max_candidates, replace=False))]
-        if self.find_best is None:
-            best = first_best(self.scores(state, candidates))
-        else:
-            best = self.find_best(state, candidates)
-        assert candidates.positions is not None
-        return int(candidates.positions[best])
+        return self._call(self.function, state, candidates, check=one_number_each)
 
     def terms(self, state: State, candidates: Candidates) -> Terms:
         """What the scores are made of: a value for each candidate, or a row of them by label."""
-        with blamed_on(f"Strategy {self.name!r}", self.function):
-            return {"P(y|x)": candidates.P} | (self.parts(state, candidates) if self.parts else {})
+        parts = self._call(self.parts, state, candidates) if self.parts else {}
+        return {"P(y|x)": candidates.P} | parts
+
+    def pick(self, state: State, count: int = 1, max_candidates: int | None = None) -> Indices:
+        """The pool's positions to query, from all of them or from a seeded sample."""
+        candidates, size = state.candidates(), len(state.pool_rows)
+        count = min(count, size)
+        if not count:
+            return np.empty(0, np.intp)
+        if max_candidates is not None and max(max_candidates, count) < size:
+            sample = _rng(state).choice(size, max(max_candidates, count), replace=False)
+            candidates = candidates[np.sort(sample)]
+        if self.choose is not None:
+            chosen = self._call(self.choose, state, candidates, count, check=_indices(count))
+        elif count == 1 or self.spread == 1 or self.flat:
+            chosen = self._best(state, candidates, count)
+        else:
+            chosen = self._spread(state, candidates, count)
+        assert candidates.positions is not None
+        return candidates.positions[chosen]
+
+    def _spread(self, state: State, candidates: Candidates, count: int) -> Indices:
+        copies = state.once(copy_numbers)[candidates.points.rows]
+        distinct = np.sort(np.unique(copies, return_index=True)[1])
+        if len(distinct) <= count:
+            order = self._best(state, candidates, len(candidates))
+            return order[np.argsort(~np.isin(order, distinct), kind="stable")][:count]
+        size = min(self.spread * count, len(distinct))
+        check_shortlist(size, count)
+        shortlist = distinct[self._best(state, candidates[distinct], size)]
+        return shortlist[spread_over(candidates[shortlist].X, count)]
+
+    def _best(self, state: State, candidates: Candidates, count: int) -> Indices:
+        if isinstance(self.function, Refitting):
+            scores = self._call(self.function.leading, state, candidates, count)
+        else:
+            scores = self.scores(state, candidates)
+        # A model that has seen one class at most may score all alike. The file's order is no guide.
+        if scores[0] == scores[-1] and not np.ptp(scores) and len(set(state.labeled_classes)) < 2:
+            return _rng(state).permutation(len(scores))[:count]
+        return best_of(scores, count)
+
+    def _call(
+        self, function: Any, state: State, candidates: Candidates, *more: Any, check: Any = None
+    ) -> Any:
+        state.rewind_rng()
+        try:
+            if not (self.own or self.version):
+                return function(state, candidates, *more)
+            with blamed_on(f"Strategy {self.name!r}", function):
+                result = function(state, candidates, *more)
+                return check(result, len(candidates)) if check else result
+        except NeedsWeights:
+            raise weights_needed(self.name, state.fit.model) from None
+        except NeedsTwoClasses as error:
+            kind = PluginError if self.own else InputError
+            raise kind(f"Strategy {self.name!r} {error}") from None
 
 
-def first_best(scores: Floats) -> int:
-    best = scores.max()
-    if np.isnan(best):
-        raise StrategyError("A score is NaN, so no candidate is the best.")
-    return int((scores >= best - TIE * abs(best)).argmax())
+def weights_needed(name: str, model: Model) -> InputError:
+    return InputError(
+        f"{name} needs the weights of the logistic model, and {model.name} has none. "
+        "Use a strategy that needs only probabilities, such as entropy or eer."
+    )
 
 
-class _BadResult(Exception):
-    pass
+def _rng(state: State) -> np.random.Generator:
+    return np.random.default_rng([state.problem.seed, len(state.labeled_rows), 1])
 
 
-def one_number_each(result: Any, count: int) -> Floats:
-    """Check what a user's function returned. Call it within `blamed_on`."""
-    values = np.asarray(result)
-    if values.dtype.kind not in "biuf":
-        raise _BadResult(f"returned {type(result).__name__} values, not real numbers")
-    if values.shape != (count,):
-        raise _BadResult(f"returned shape {values.shape}, not ({count},): one for each candidate")
-    if not np.isfinite(values).all():
-        raise _BadResult(f"returned {'NaN' if np.isnan(values).any() else 'infinity'}")
-    return values.astype(np.float64)
+def _indices(count: int) -> Callable[[Any, int], Indices]:
+    def check(result: Any, size: int) -> Indices:
+        chosen = np.asarray(result)
+        fits = chosen.dtype.kind in "iu" and chosen.shape == (count,)
+        if not fits or len(set(chosen.tolist()) & set(range(size))) < count:
+            raise BadResult(f"did not choose {count} different indices into the candidates")
+        return chosen
+
+    return check
 
 
-@contextmanager
-def blamed_on(culprit: str, function: Any) -> Iterator[None]:
-    """Turn whatever goes wrong in a user's function into one line that names it."""
-    try:
-        yield
-    except StrategyError:
-        raise
-    except _BadResult as error:
-        raise PluginError(f"{culprit} {error}.") from None
-    except (Exception, SystemExit) as error:
-        file = getattr(getattr(function, "__code__", function), "co_filename", None)
-        lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
-        # In a worker, the code has lost its file's name and the module's globals have kept it.
-        shown = getattr(function, "__globals__", {}).get("__file__", file)
-        place = f" ({Path(str(shown)).name}, line {lines[-1]})" if lines else ""
-        if "read-only" in str(error):
-            raise PluginError(f"{culprit} writes to its input{place}. Work on a copy.") from error
-        what = " ".join(str(error).split())[:300]
-        raise PluginError(f"{culprit} raised {type(error).__name__}{place}: {what}") from error
+def _unpacked(values: bytes) -> Strategy:
+    return Strategy(*pickle.loads(values))

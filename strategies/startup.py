@@ -14,6 +14,7 @@ def warm_up() -> None:
     X = np.eye(4)
     for name in ("ceer", "evr"):
         score(name, X[:2], [1, -1], X[2:])
+    score("eer", X[:3], [0, 1, 2], X[3:])
 
 
 class _CompileNotice(event.Listener):

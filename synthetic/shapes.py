@@ -138,7 +138,7 @@ SHAPES = {
     "xor": Shape("Four clusters; opposite corners share a class", xor),
     "spiral": Shape(
         "An arm of a spiral for each class",
-        lambda rng, y, spread: spiral(rng, y > 0, spread, 2),
+        lambda rng, y, spread: spiral(rng, (y + 1) // 2, spread, 2),
         spiral,
     ),
 }

@@ -3,8 +3,9 @@ import sys
 import pytest
 from threadpoolctl import threadpool_limits
 
+import strategies
 from explorer.cli import main
-from strategies import catalogue, plugins
+from strategies import plugins, registry
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -25,7 +26,8 @@ def one_blas_thread():
 
 @pytest.fixture(autouse=True)
 def forget_plugins():
-    tables = catalogue.STRATEGIES, catalogue.CRITERIA, catalogue.RULES, plugins._loaded
+    tables = *registry.TABLES, plugins._loaded
+    strategies.names()  # which registers those built in
     before = [table.copy() for table in tables]
     yield
     for table, entries in zip(tables, before, strict=True):

@@ -4,8 +4,9 @@ import warnings
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit
+from scipy.special import entr, expit
 from sklearn.linear_model import LogisticRegression
+from sklearn.multiclass import OneVsRestClassifier
 
 PAIRS = {
     "eer": "entropy:expected",
@@ -138,24 +139,87 @@ class Oracle:
         return np.array([-np.trace(np.linalg.solve(matrix, pool)) for matrix in own])
 
     def _aal(self):
-        U, scale = self.U, np.vstack([self.L, self.U]).var(axis=0).sum()
+        def expected_error(x):
+            errors = [expit(-np.abs(self.U @ self._refit(x, y)[2])).sum() for y in (1, -1)]
+            return expit(np.array([1, -1]) * (x @ self.w)) @ errors
+
+        beta = self.beta(entropy(self.U @ self.w), expected_error)
+        return self._entropy() ** beta * self.density ** (1 - beta)
+
+    def beta(self, pool_entropy, expected_error):
+        betas, density = np.arange(1, 11) / 10, self.pool_density
+        nominees = [np.argmax(pool_entropy**b * density ** (1 - b)) for b in betas]
+        errors = {i: expected_error(self.U[i]) for i in set(nominees)}
+        return betas[np.argmin([errors[i] for i in nominees])]
+
+    @property
+    def pool_density(self):
+        return np.array([self._density(u, np.delete(self.U, i, 0)) for i, u in enumerate(self.U)])
+
+    @property
+    def density(self):
+        if self.on_pool:
+            return self.pool_density
+        return np.array([self._density(x, self.U) for x in self.X])
+
+    def _density(self, x, given):
+        scale = np.vstack([self.L, self.U]).var(axis=0).sum()
 
         def kernel(A, B):
             return np.exp(-((A[:, None] - B) ** 2).sum(axis=2) / scale)
 
-        def density(x, given):
-            k = kernel(x[None], given)[0]
-            left = 1.01 - k @ np.linalg.solve(kernel(given, given) + 0.01 * np.eye(len(given)), k)
-            return 0.5 * np.log(1.01 / left)
+        k = kernel(x[None], given)[0]
+        left = 1.01 - k @ np.linalg.solve(kernel(given, given) + 0.01 * np.eye(len(given)), k)
+        return 0.5 * np.log(1.01 / left)
 
-        def expected_error(x):
-            errors = [expit(-np.abs(U @ self._refit(x, y)[2])).sum() for y in (1, -1)]
-            return expit(np.array([1, -1]) * (x @ self.w)) @ errors
 
-        of_pool = np.array([density(u, np.delete(U, i, axis=0)) for i, u in enumerate(U)])
-        betas = np.arange(1, 11) / 10
-        nominees = [np.argmax(entropy(U @ self.w) ** b * of_pool ** (1 - b)) for b in betas]
-        errors = {i: expected_error(U[i]) for i in set(nominees)}
-        beta = betas[np.argmin([errors[i] for i in nominees])]
-        own = of_pool if self.on_pool else np.array([density(x, U) for x in self.X])
-        return self._entropy() ** beta * own ** (1 - beta)
+class ManyClassOracle:
+    """One against the rest, from two-class fits that `OneVsRestClassifier` confirms."""
+
+    def __init__(self, X_labeled, y, X_pool, candidates=None, C=100.0, classes=None):
+        self.classes = range(classes or max(y) + 1)
+        self.parts = [
+            Oracle(X_labeled, np.where(y == k, 1, -1), X_pool, candidates, C) for k in self.classes
+        ]
+        first = self.parts[0]
+        self.U, self.X, self.w = first.U, first.X, np.array([part.w for part in self.parts])
+        self.P = self.probabilities(self.w, self.X)
+        if set(y) == set(self.classes):
+            theirs = OneVsRestClassifier(liblinear(C, tol=1e-12)).fit(X_labeled, y)
+            np.testing.assert_allclose(theirs.predict_proba(self.X[:, :-1]).T, self.P, atol=1e-4)
+
+    @staticmethod
+    def probabilities(weights, X):
+        q = expit(weights @ X.T)
+        return q / q.sum(axis=0)
+
+    def pool_P(self, label, candidate):
+        fits = (part.refitted[k != label][candidate] for k, part in enumerate(self.parts))
+        return self.probabilities(np.array([w for _, _, w in fits]), self.U)
+
+    def table(self, criterion):
+        if criterion == "combined":
+            return self.table("loss") + self.table("entropy")
+        if criterion == "entropy":
+            each = range(len(self.X))
+            return np.array([[entr(self.pool_P(y, i)).sum() for i in each] for y in self.classes])
+        tables = [part.table(criterion) for part in self.parts]
+        return np.array([sum(t[int(k != y)] for k, t in enumerate(tables)) for y in self.classes])
+
+    def scores(self, name):
+        if name == "entropy":
+            return entr(self.P).sum(axis=0)
+        if name in ("mmc", "fivr"):
+            return sum(part.scores(name) for part in self.parts)
+        if name == "aal":
+            first, H = self.parts[0], entr(self.probabilities(self.w, self.U)).sum(axis=0)
+            beta = first.beta(H, self._error)
+            return self.scores("entropy") ** beta * first.density ** (1 - beta)
+        criterion, rule = PAIRS.get(name, name).split(":")
+        return -RULES[rule](self.P, self.table(criterion))
+
+    def _error(self, x):
+        fits = [{y: part._refit(x, y)[2] for y in (1, -1)} for part in self.parts]
+        weights = ([w[1 if k == y else -1] for k, w in enumerate(fits)] for y in self.classes)
+        errors = [np.sum(1 - self.probabilities(np.array(w), self.U).max(axis=0)) for w in weights]
+        return self.probabilities(self.w, x[None])[:, 0] @ errors

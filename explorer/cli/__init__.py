@@ -12,8 +12,9 @@ from explorer.cli.figure import figure
 from explorer.cli.report import report
 from explorer.cli.serve import serve
 from explorer.cli.strategies import list_strategies
-from explorer.settings import UserError, as_flag, respelt
+from explorer.settings import as_flag, respelt
 from explorer.settings.errors import printable
+from strategies.errors import PrefmapError
 
 INTERRUPTED = 130
 
@@ -44,14 +45,8 @@ def main() -> None:
         _fail(message + cure, 2)
     except click.Abort:
         _fail("Interrupted.", INTERRUPTED)
-    except (UserError, OSError) as mistake:
+    except (PrefmapError, OSError) as mistake:
         _fail(str(mistake), 1)
-    except ValueError as error:
-        from strategies import StrategyError
-
-        if not isinstance(error, StrategyError):
-            raise
-        _fail(str(error), 1)
 
 
 def _fail(message: str, status: int) -> None:

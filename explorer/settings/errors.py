@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from reprlib import Repr
 
+from strategies.errors import PrefmapError
+
 _quoting = Repr()
 _quoting.maxstring = _quoting.maxother = 80
 
 
-class UserError(ValueError):
+class UserError(PrefmapError):
     """A mistake that the user can mend. The message names the cause and the cure."""
 
 

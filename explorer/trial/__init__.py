@@ -3,12 +3,15 @@
 from explorer.trial.curve import (
     Trace,
     follow,
+    learner_after,
     reference,
+    reference_levels,
     run_strategy,
     state_after,
     steps,
     trace_of,
 )
+from explorer.trial.entries import canonical, entry
 from explorer.trial.projection import Projection, project
 from explorer.trial.trial import Trial, default_measure, make_trial
 
@@ -16,11 +19,15 @@ __all__ = [
     "Projection",
     "Trace",
     "Trial",
+    "canonical",
     "default_measure",
+    "entry",
     "follow",
+    "learner_after",
     "make_trial",
     "project",
     "reference",
+    "reference_levels",
     "run_strategy",
     "state_after",
     "steps",

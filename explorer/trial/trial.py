@@ -2,20 +2,24 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+import strategies
 import synthetic
 from explorer.data import Generated, Source, Table
 from explorer.settings import RunSettings, UserError, named
+from explorer.trial.chance import chance_level
 from explorer.trial.editing import apply_edits
+from explorer.trial.entries import entry
 from explorer.trial.features import Matrix, Transform, fit_cleaning, fit_feature_map
 from explorer.trial.projection import project
 from explorer.trial.split import split
+from strategies.arrays import dense
 
 SYNTHETIC_TEST_SIZE = 2000
 
@@ -39,13 +43,20 @@ class Trial:
     number: int
     X: Matrix
     y: Indices
-    X_test: Matrix
-    y_test: Indices
+    make_test: Callable[[], tuple[Matrix, Indices]]
     start: tuple[int, ...]
     ids: Indices
     rows: Indices
     to_features: Transform | None
     plane: NDArray[np.float64] | None
+
+    @property
+    def X_test(self) -> Matrix:
+        return self.make_test()[0]
+
+    @property
+    def y_test(self) -> Indices:
+        return self.make_test()[1]
 
     @cached_property
     def labels(self) -> tuple[int, ...]:
@@ -87,6 +98,12 @@ class Trial:
         """Test accuracy of always guessing the test rows' commonest class."""
         return float(np.bincount(self.y_test + 1).max() / len(self.y_test))
 
+    def chance(self, measure: str) -> float:
+        return chance_level(measure, len(self.labels), self.majority_rate)
+
+    def rounds(self, strategy: str | strategies.Strategy) -> int:
+        return -(-self.budget // entry(strategy, self.settings).batch)
+
     def seed_for(self, purpose: str) -> int:
         return _seed(self.source, self.settings, self.number, purpose)
 
@@ -106,17 +123,15 @@ def make_trial(source: Source, settings: RunSettings, number: int = 0) -> Trial:
 
     if isinstance(source, Generated):
         raw, y = _draw(source, settings, settings.size, seed("pool"))
-        raw_test, y_test = _draw(source, settings, SYNTHETIC_TEST_SIZE, seed("test"))
         rows = np.arange(len(y))
     else:
         pool, test = split(source, seed("pool"), settings.test_share)
         columns = project(source).points if settings.learn_on == "axes" else source.X
-        raw, y, raw_test, y_test = columns[pool], source.y[pool], columns[test], source.y[test]
+        raw, y = columns[pool], source.y[pool]
         rows = pool if source.rows is None else source.rows[pool]
 
     in_plane = raw.shape[1] == 2
-    if in_plane and not isinstance(raw, np.ndarray):
-        raw, raw_test = raw.toarray(), raw_test.toarray()
+    raw = dense(raw) if in_plane else raw
     own = isinstance(source, Table) and source.own
     standardise = settings.scaling == "always" or (own and settings.scaling == "standard")
     spans = source.spans if isinstance(source, Table) else ()
@@ -134,14 +149,21 @@ def make_trial(source: Source, settings: RunSettings, number: int = 0) -> Trial:
             raise UserError("Points can be edited only in two dimensions. Learn on the two axes.")
         raw, y, ids, start = apply_edits(raw, y, settings.edits, start, precedence.tolist())
 
+    @cache  # a preference map never needs them
+    def make_test() -> tuple[Matrix, Indices]:
+        if isinstance(source, Generated):
+            raw_test, y_test = _draw(source, settings, SYNTHETIC_TEST_SIZE, seed("test"))
+        else:
+            raw_test, y_test = columns[test], source.y[test]
+        return expand(clean(dense(raw_test) if in_plane else raw_test)), y_test
+
     return Trial(
         source=source,
         settings=settings,
         number=number,
         X=expand(clean(raw)),
         y=y,
-        X_test=expand(clean(raw_test)),
-        y_test=y_test,
+        make_test=make_test,
         start=tuple(_positions(ids, start)),
         ids=ids,
         rows=rows,

@@ -2,15 +2,13 @@
 
 import numpy as np
 from scipy.linalg import lapack, solve_triangular
-from scipy.special import expit
 
 from strategies.arrays import Floats, Matrix, lazy, products, squared_norms, table_blocks
+from strategies.batches import first_best
 from strategies.errors import InputError
-from strategies.problem import Problem
-from strategies.refit import Refit
+from strategies.fitting import TIGHT, Refit
 from strategies.registry import strategy
-from strategies.scoring import Terms, first_best
-from strategies.solver import TIGHT
+from strategies.scoring import Terms
 from strategies.state import Candidates, State
 
 NOISE = 0.01  # τ
@@ -45,31 +43,34 @@ def _best_beta(state: State, field: "_Field") -> float:
 
 
 def _pool_error(refit: Refit) -> Floats:
-    return expit(-np.abs(refit.pool_margins)).sum(axis=1)
+    """Σ (1 − max P), as the sum of the others, which keeps its digits."""
+    P = refit.pool_P
+    return (P.min(axis=0) if len(P) == 2 else np.sort(P, axis=0)[:-1].sum(axis=0)).sum(axis=1)
 
 
 class _Kernel:
     """k(a, b) = exp(−‖a − b‖² / s), and `precision` = (K + τI)⁻¹ over all rows of a run."""
 
-    def __init__(self, problem: Problem) -> None:
-        if problem.count > MOST_ROWS:
+    def __init__(self, X: Matrix) -> None:
+        count = X.shape[0]
+        if count > MOST_ROWS:
             raise InputError(
                 f"aal inverts a matrix of rows × rows, so it takes at most {MOST_ROWS:,} rows, "
-                f"not {problem.count:,}. Use a smaller pool or another strategy."
+                f"not {count:,}. Use a smaller pool or another strategy."
             )
-        mean = problem.X.mean(axis=0)
+        mean = X.mean(axis=0)
         # Centring spares the distances a loss of digits, but would fill sparse rows.
-        self.centre = mean if problem.used is None else None
-        self.rows = self._centred(problem.X)
+        self.centre = mean if isinstance(X, np.ndarray) else None
+        self.rows = self._centred(X)
         self.squares = squared_norms(self.rows)
         self.scale = max(self.squares.mean() - (mean @ mean if self.centre is None else 0), 0) or 1
 
-        matrix = np.empty((problem.count, problem.count), order="F")
-        for part in table_blocks(problem.count, problem.count):
-            matrix[:, part] = self.to_rows(problem.X[part]).T
+        matrix = np.empty((count, count), order="F")
+        for part in table_blocks(count, count):
+            matrix[:, part] = self.to_rows(X[part]).T
         np.fill_diagonal(matrix, 1 + NOISE)
         inverse, _ = lapack.dpotri(lapack.dpotrf(matrix, overwrite_a=True)[0], overwrite_c=True)
-        for row in range(problem.count):  # LAPACK fills one triangle
+        for row in range(count):  # LAPACK fills one triangle
             inverse[row + 1 :, row] = inverse[row, row + 1 :]
         self.precision = inverse.T
 
@@ -90,7 +91,7 @@ class _Field:
     """
 
     def __init__(self, state: State) -> None:
-        self.state, self.kernel = state, state.problem.once(_Kernel)
+        self.state, self.kernel = state, state.once(_Kernel)
         of_labeled = self.kernel.precision[state.labeled_rows]
         root = np.linalg.cholesky(of_labeled[:, state.labeled_rows])
         self.removed = solve_triangular(root, of_labeled, lower=True)
@@ -105,7 +106,7 @@ class _Field:
         if candidates.positions is not None:
             return self.pool_density[candidates.positions]
         explained = np.empty(len(candidates))
-        for part in table_blocks(len(candidates), self.state.problem.count):
+        for part in table_blocks(len(candidates), self.state.X.shape[0]):
             k = self.kernel.to_rows(candidates.X[part])
             k[:, self.state.labeled_rows] = 0
             whole = np.einsum("ij,ij->i", k @ self.kernel.precision, k)

@@ -2,7 +2,7 @@
 
 from strategies.arrays import Floats
 from strategies.builtin import floors
-from strategies.refit import Refit
+from strategies.fitting import Refit
 from strategies.registry import criterion
 
 
@@ -18,19 +18,32 @@ def loss(refit: Refit) -> Floats:
     return refit.labeled_loss
 
 
-@criterion(formula="Σ_L⁺ log(1 + exp(−y w⁺·x)) + ‖w⁺‖²/2C", floor=floors.objective, rough=1.0)
+@criterion(
+    formula="Σ_L⁺ log(1 + exp(−y w⁺·x)) + ‖w⁺‖²/2C",
+    floor=floors.objective,
+    rough=1.0,
+    needs_weights=True,
+)
 def objective(refit: Refit) -> Floats:
     """The loss on the labelled rows and the new one, plus the penalty."""
     return refit.labeled_loss + refit.squared_norm / (2 * refit.C)
 
 
-@criterion(formula="Σ_L⁺ log(1 + exp(−y w⁺·x)) + α Σ_U H⁺(u)", floor=floors.combined)
-def combined(refit: Refit) -> Floats:
+@criterion(
+    formula="Σ_L⁺ log(1 + exp(−y w⁺·x)) + α Σ_U H⁺(u)",
+    floor=floors.combined,
+    limits={"alpha": (0.0, 1e6)},
+)
+def combined(refit: Refit, alpha: float = 1.0) -> Floats:
     """The labelled loss plus the uncertainty left in the pool."""
-    return refit.labeled_loss + refit.alpha * refit.pool_entropy
+    return refit.labeled_loss + alpha * refit.pool_entropy
 
 
-@criterion(formula="Σ_U gᵀF⁻¹g,  g = v⁺(u) u,  F = Σ_L⁺ v⁺xxᵀ + I/C", floor=floors.variance)
+@criterion(
+    formula="Σ_U gᵀF⁻¹g,  g = v⁺(u) u,  F = Σ_L⁺ v⁺xxᵀ + I/C",
+    floor=floors.variance,
+    needs_weights=True,
+)
 def variance(refit: Refit) -> Floats:
     """The variance of the predicted probabilities over the pool."""
     return refit.pool_variance

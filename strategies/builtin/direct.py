@@ -19,14 +19,20 @@ def entropy(state: State, candidates: Candidates) -> Floats:
     return candidates.entropy
 
 
+def _mmc_terms(state: State, candidates: Candidates) -> dict[str, Floats]:
+    v = np.sum([x.v for x in candidates.binary], axis=0)
+    return {"v = p(1 − p)": v, "‖x‖": np.sqrt(candidates.squared_norm)}
+
+
 @strategy(
     family="maximum model change",
     formula="2 v ‖x‖,  v = p(1 − p)",
-    parts=lambda state, x: {"v = p(1 − p)": x.v, "‖x‖": np.sqrt(x.squared_norm)},
+    parts=_mmc_terms,
+    needs_weights=True,
 )
 def mmc(state: State, candidates: Candidates) -> Floats:
     """Asks where the answer is expected to pull hardest on the weights.
 
     After Cai, Zhang and others: the expected length of the loss gradient.
     """
-    return 2 * candidates.v * np.sqrt(candidates.squared_norm)
+    return 2 * sum(x.v for x in candidates.binary) * np.sqrt(candidates.squared_norm)

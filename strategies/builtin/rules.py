@@ -6,7 +6,7 @@ from strategies.registry import rule
 
 @rule(formula="Σ_y P(y|x) V(x, y)", settled_by="likely")
 def expected(P: Floats, V: Floats) -> Floats:
-    """Averages over the two labels, by their probabilities."""
+    """Averages over the labels, by their probabilities."""
     return (P * V).sum(axis=0)
 
 

@@ -2,13 +2,12 @@
 
 A kernel written with them reads like scalar code, and LLVM lowers each operation to the vector
 instructions of the machine at hand. A comparison gives a `Mask`, for `where` and `any_lane`.
-
-numba's cache watches only a kernel's own file. After a change to this file or to `arithmetic.py`,
-delete `__pycache__` here.
 """
 
+import hashlib
 import operator
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -48,10 +47,15 @@ _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 # Called from kernels alone. They allocate nothing, so they skip reference counting.
 helper: Any = njit(_nrt=False, no_cpython_wrapper=True, **_OPTIONS)
 inlined: Any = njit(_nrt=False, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
+_SOURCES = hashlib.sha256(
+    b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
+).hexdigest()[:12]
 
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls, and keep the result on disk."""
+    # numba's cache watches only the kernel's own file, but is filed under its qualified name.
+    function.__qualname__ += f"_{_SOURCES}"
     try:
         return njit(cache=True, nogil=True, _nrt=False, **_OPTIONS)(function)
     except RuntimeError:  # neither the package's folder nor the user's cache can be written

@@ -1,6 +1,5 @@
 """A strategy of scikit-activeml as a function from a state and candidates to scores."""
 
-import hashlib
 import inspect
 from collections.abc import Callable
 from functools import partial
@@ -13,9 +12,9 @@ from scipy.special import expit
 from skactiveml.base import SkactivemlClassifier
 from sklearn.metrics.pairwise import rbf_kernel
 
-from strategies.arrays import Floats, dense, table_blocks
+from strategies.arrays import Floats, Matrix, dense, table_blocks
 from strategies.errors import InputError
-from strategies.problem import MOST_GRAM_ROWS, Problem
+from strategies.problem import MOST_GRAM_ROWS, Labelling, Problem
 from strategies.scoring import Strategy
 from strategies.skactiveml.offers import PREFIX, Offer
 from strategies.state import Candidates, State
@@ -40,13 +39,13 @@ class FittedModel(SkactivemlClassifier):
         return expit(np.column_stack([-margin, margin]))
 
 
-def _rows(problem: Problem) -> Floats:
-    return dense(problem.X)
+def _rows(X: Matrix) -> Floats:
+    return dense(X)
 
 
-def _gamma(problem: Problem) -> float:
+def _gamma(X: Matrix) -> float:
     """For the kernel exp(−‖a − b‖² / s), where s is the sum of the features' variances."""
-    return 1 / (float(problem.once(_rows).var(axis=0).sum()) or 1.0)
+    return 1 / (float(dense(X).var(axis=0).sum()) or 1.0)
 
 
 def _density_at(problem: Problem, points: Floats) -> Floats:
@@ -55,8 +54,8 @@ def _density_at(problem: Problem, points: Floats) -> Floats:
     return np.concatenate([rbf_kernel(points[part], rows, gamma).mean(axis=1) for part in blocks])
 
 
-def _row_densities(problem: Problem) -> Floats:
-    return _density_at(problem, problem.once(_rows))
+def _row_densities(X: Matrix) -> Floats:
+    return _density_at(Problem(X), dense(X))
 
 
 def _density(state: State, candidates: Candidates) -> Floats:
@@ -71,8 +70,9 @@ def _committee(state: State, candidates: Candidates) -> list[FittedModel]:
     count, old = len(state.y_labeled), state.problem
     members = []
     for drawn in state.rng.integers(max(count, 1), size=(COMMITTEE_SIZE, count)):
-        sample = Problem(state.X_labeled[drawn], old.C, old.alpha, old.seed)
-        fitted = State.fit(sample, np.arange(count), state.y_labeled[drawn]) if count else state
+        sample = Problem(state.X_labeled[drawn], old.seed)
+        labelling = Labelling.of(sample, 2, np.arange(count), state.y_labeled[drawn])
+        fitted = State(state.fit.model.fit(labelling)) if count else state
         members.append(FittedModel(fitted.weights))
     return members
 
@@ -90,14 +90,13 @@ SUPPLIES: dict[str, Callable[[State, Candidates], Any]] = {
 
 def as_strategy(offer: Offer) -> Strategy:
     # Another version of the library may ask elsewhere, so its results must not be resumed.
-    fingerprint = hashlib.sha256(f"{skactiveml.__version__} {offer}".encode()).hexdigest()[:16]
     return Strategy(
         name=PREFIX + offer.name,
         function=partial(_scores, offer),
         family="scikit-activeml",
         summary=offer.summary,
         formula=offer.formula,
-        fingerprint=fingerprint,
+        version=f"{skactiveml.__version__} {offer}",
         flat=offer.flat,
         pool_only=offer.pool_only,
     )

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import strategies
-from strategies.solver import TIGHT
+from strategies.fitting import TIGHT
 from tests.oracle import Oracle, assert_exact
 from tests.strategies.problems import problem
 from tests.stress import numerics, referee
@@ -47,9 +47,11 @@ def test_fits_that_start_at_their_optimum_survive_the_slow_ones_beside_them():
         rng = np.random.default_rng(seed)
         X = rng.normal(size=(60, 4)).round()
         state = strategies.state_of(X, X.sum(axis=1) + rng.normal(size=60) > 0, range(30))
-        points = state.candidates().placed.coordinates * 10 ** rng.uniform(0, 1.5, (30, 1))
+        points = state.fit.space.place(state.candidates().points).coordinates * 10 ** rng.uniform(
+            0, 1.5, (30, 1)
+        )
         for first in range(0, 30, 4):
             both = np.vstack([points[first : first + 4], -points[first : first + 4]])
-            together, _ = state.solver.fit(both, TIGHT)
-            alone = [state.solver.fit(point[None], TIGHT)[0][0] for point in both]
+            together, _ = state.fit.solver.fit(both, TIGHT)
+            alone = [state.fit.solver.fit(point[None], TIGHT)[0][0] for point in both]
             np.testing.assert_allclose(together, alone, atol=1e-9)

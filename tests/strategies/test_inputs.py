@@ -82,7 +82,7 @@ def with_value(value):
         ({"X": X[:, 0]}, "a column for each feature"),
         ({"X": [["a", "b"]] * 40}, "real numbers"),
         ({"X": X * 1j}, "real numbers"),
-        ({"y": np.arange(40) % 3}, "3 classes"),
+        ({"batch": 0}, "batch"),
         ({"y": y[:-1]}, "shapes do not match"),
         ({"y": np.where(y > 0, 1, np.nan)}, "missing label"),
         ({"C": 0}, "C must be positive"),

@@ -71,13 +71,6 @@ def test_a_faulty_file_is_named_and_leaves_nothing_behind(load, code, message):
     assert strategies.names() == before
 
 
-def test_the_fingerprint_covers_the_whole_file(load):
-    load("POWER = 1\n" + returning("candidates.p ** POWER"))
-    first = strategies.catalogue.STRATEGIES.pop("mine").fingerprint
-    load("POWER = 2\n" + returning("candidates.p ** POWER"), "edited.py")
-    assert first not in ("", strategies.get("mine").fingerprint)
-
-
 def test_installed_packages_register_by_an_entry_point(tmp_path):
     (tmp_path / "lab.py").write_text("import strategies\n" + returning("candidates.p"))
     (about := tmp_path / "lab-1.0.dist-info").mkdir()

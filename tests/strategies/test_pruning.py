@@ -5,55 +5,56 @@ import pytest
 
 import strategies
 from strategies import refitting
-from strategies.refit import Refit
-from strategies.solver import TIGHT
+from strategies.fitting import TIGHT
+from strategies.logistic.solver import Solver
 from tests.oracle import CRITERIA, RULES, tolerance
 from tests.strategies.problems import SHAPES, stored, table
 
 
-def state_for(shape, C, seed=0):
-    X, y = table(shape, 260, seed)
+def state_for(shape, C, seed=0, classes=2):
+    X, y = table(shape, 260 if classes == 2 else 160, seed, classes)
     return strategies.state_of(stored(shape, X), y, range(3 * SHAPES[shape][0]), C)
 
 
 @pytest.mark.parametrize("C", [0.1, 100.0, 1e4])
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("criterion", CRITERIA)
-def test_pruned_and_unpruned_agree(criterion, shape, C, monkeypatch):
+@pytest.mark.parametrize("classes", [2, 3])
+def test_pruned_and_unpruned_agree(classes, criterion, shape, C, monkeypatch):
     monkeypatch.setattr(refitting, "LITTLE_WORK", 0)
-    state = state_for(shape, C)
+    state = state_for(shape, C, classes=classes)
     for rule in RULES:
-        strategy = strategies.get(f"{criterion}:{rule}")
+        strategy = strategies.get(f"{criterion}:{rule}[spread=1]")
         scores = strategy.scores(state)
-        assert scores[strategy.pick(state)] >= scores.max() - tolerance(scores) / 100
+        for count in (1, 6):
+            best = np.sort(scores)[::-1][:count]
+            assert (scores[strategy.pick(state, count)] >= best - tolerance(scores) / 100).all()
 
 
 @pytest.mark.parametrize("rough", [1.0, 0.05, 1e-3, 1e-8])
 @pytest.mark.parametrize("C", [0.1, 100.0, 1e4])
 @pytest.mark.parametrize("shape", SHAPES)
-def test_error_bounds_and_floors_hold(shape, C, rough):
-    state = state_for(shape, C, seed=1)
-    points = state.candidates().placed
-    for label in (1.0, -1.0):
-        labels = np.full(len(state.pool_rows), label)
-        quick, exact = (Refit(state, points, labels, level) for level in (rough, TIGHT))
-        errors = np.abs(quick.pool_margins - exact.pool_margins).max(axis=1)
-        assert (errors <= quick.error + 1e-9).all()
-        for criterion in strategies.criteria().values():
-            floor = criterion.floor(quick)
-            assert (floor >= 0).all()
-            assert (floor <= criterion(exact) * (1 + refitting.ROUNDING)).all()
+@pytest.mark.parametrize("classes", [2, 3])
+def test_error_bounds_and_floors_hold(classes, shape, C, rough):
+    state = state_for(shape, C, seed=1, classes=classes)
+    points = state.candidates().points
+    quick, exact = (state.binary[0].fit.refit(points, None, level) for level in (rough, TIGHT))
+    errors = np.abs(quick.pool_margins - exact.pool_margins).max(axis=1)
+    assert (errors <= quick.error + 1e-9).all()
+    quick, exact = (state.fit.refit(points, None, level) for level in (rough, TIGHT))
+    for criterion in strategies.criteria().values():
+        floor = criterion.floor(quick)
+        assert (floor >= 0).all()
+        assert (floor <= criterion(exact) * (1 + refitting.ROUNDING)).all()
 
 
 def test_most_candidates_are_never_fitted_exactly(monkeypatch):
-    exact = []
+    state, exact, fit = state_for("middling", 100.0), [], Solver.fit
 
-    class Counted(Refit):
-        def __init__(self, state, points, labels, tolerance):
-            super().__init__(state, points, labels, tolerance)
-            exact.extend(labels if tolerance == TIGHT else [])
+    def counted(solver, candidates, tolerance):
+        exact.extend(candidates if tolerance == TIGHT else [])
+        return fit(solver, candidates, tolerance)
 
-    monkeypatch.setattr(refitting, "Refit", Counted)
-    state = state_for("middling", 100.0)
+    monkeypatch.setattr(Solver, "fit", counted)
     strategies.get("ueer").pick(state)
     assert 0 < len(exact) < len(state.pool_rows) / 4

@@ -2,19 +2,26 @@ import pytest
 from scipy import sparse
 
 import strategies
-from strategies.kernels import descent, sums, variance
+from strategies.kernels import descent, rest, sums, variance
 from tests.strategies.problems import SHAPES, problem, stored
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_nothing_compiles_after_the_warm_up(shape):
+@pytest.mark.parametrize("classes", [2, 3])
+def test_nothing_compiles_after_the_warm_up(classes, shape):
     """If anything did, a benchmark would store the wait as a strategy's cost."""
     strategies.warm_up()
-    X, y, pool, candidates = problem(shape)
+    X, y, pool, candidates = problem(shape, classes=classes)
     X, pool, candidates = (stored(shape, part) for part in (X, pool, candidates))
     rows = sparse.vstack([X, pool]) if sparse.issparse(X) else [*X, *pool]
     for name in strategies.names():
         strategies.score(name, X, y, pool, candidates)
         strategies.run(name, rows, [*y, *[y[0]] * pool.shape[0]], range(len(y)), 3)
-    kernels = descent.descend, sums.sum_loss, sums.sum_entropy, variance.sum_variance
-    assert [len(kernel.signatures) for kernel in kernels] == [1, 1, 1, 1]
+    kernels = (
+        descent.descend,
+        sums.sum_loss,
+        sums.sum_entropy,
+        variance.sum_variance,
+        rest.sum_entropies,
+    )
+    assert [len(kernel.signatures) for kernel in kernels] == [1] * 5

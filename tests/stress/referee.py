@@ -8,7 +8,7 @@ from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
 
 import numpy as np
 
-from strategies.scoring import TIE
+from strategies.batches import TIE
 from tests.oracle import PAIRS, RULES, extended
 
 DIGITS = Context(prec=80, Emin=MIN_EMIN, Emax=MAX_EMAX)

@@ -5,14 +5,10 @@ from scipy.special import expit
 
 from strategies.arrays import Floats, lazy
 from strategies.errors import ConvergenceError
+from strategies.fitting import TIGHT
 from strategies.kernels.descent import descend, descent_room
 from strategies.kernels.lanes import WIDTH, workspace
-from strategies.span import Span
-
-# Tolerances: the most by which any margin of a fit may be off.
-ROUGH = 1e-3
-FINE = 1e-8
-TIGHT = 1e-13
+from strategies.logistic.span import Span
 
 # With so few coordinates a Hessian costs no more than a step without one.
 NEWTON_SIZE = 4
@@ -34,16 +30,16 @@ class Solver:
 
     @lazy
     def inverse_hessian(self) -> Floats:
-        penalty = np.eye(self.span.size) / self.span.problem.C
+        penalty = np.eye(self.span.size) / self.span.C
         return np.linalg.inv((self.columns * self.curvatures) @ self.rows + penalty).astype(float)
 
     def fit(self, candidates: Floats, tolerance: float) -> tuple[Floats, Floats]:
         """For each candidate (times its label too): weights, and a bound on any margin's error."""
-        problem, (n, k) = self.span.problem, self.rows.shape
-        if not problem.well_conditioned:
+        span, (n, k) = self.span, self.rows.shape
+        if not span.well_conditioned:
             tolerance = TIGHT
         # A Hessian costs about k/4 steps without one, and Newton needs several.
-        conjugate_steps = 0 if k <= NEWTON_SIZE or not problem.well_conditioned else 8 + 2 * k
+        conjugate_steps = 0 if k <= NEWTON_SIZE or not span.well_conditioned else 8 + 2 * k
         # Fits of like difficulty share a group. The worse its margin, the further a fit must go.
         count = len(candidates)
         order = np.argsort(candidates @ self.start) if count > WIDTH else np.arange(count)
@@ -53,9 +49,9 @@ class Solver:
             self.columns,
             self.start,
             self.inverse_hessian if conjugate_steps else _NO_INVERSE,
-            self.span.reach,
-            problem.longest,
-            problem.C,
+            span.reach,
+            span.problem.longest,
+            span.C,
             candidates,
             order,
             tolerance,

@@ -18,6 +18,7 @@ from strategies.arrays import (
     products,
     squared_norms,
     table_blocks,
+    take,
 )
 from strategies.problem import Problem
 
@@ -27,6 +28,8 @@ NARROW = 12
 CLOSE = 1e-2
 # Below this share, the part outside is rounding error.
 INSIDE = 1e-14
+# Beyond this C‖x‖², rounding error in the plain coordinates starts to show in the margins.
+WELL_CONDITIONED = 1e8
 
 
 @dataclass
@@ -42,14 +45,8 @@ class Placed:
 
     def __getitem__(self, which: Indices | slice) -> "Placed":
         if self.rows is None:
-            return Placed(_take(self.coordinates, which), None, _take(self.narrowed, which))
-        return Placed(_take(self.coordinates, which), self.rows[which])
-
-
-def _take(X: Matrix, which: Indices | slice) -> Matrix:
-    """`take` is several times faster than indexing, and releases the interpreter's lock."""
-    plain = isinstance(X, np.ndarray) and isinstance(which, np.ndarray)
-    return X.take(which, axis=0) if plain else X[which]
+            return Placed(take(self.coordinates, which), None, take(self.narrowed, which))
+        return Placed(take(self.coordinates, which), self.rows[which])
 
 
 @dataclass
@@ -72,18 +69,21 @@ class Span:
     """
 
     def __init__(
-        self, problem: Problem, basis: Floats | None, inside: Floats, members: Indices
+        self, problem: Problem, C: float, basis: Floats | None, inside: Floats, members: Indices
     ) -> None:
         self.problem, self.basis, self.inside, self.members = problem, basis, inside, members
+        self.C, self.well_conditioned = C, C * problem.longest**2 <= WELL_CONDITIONED
         self.rank = inside.shape[1]
         self.open = self.rank < problem.features + 1
         self.size = self.rank + self.open
 
     @classmethod
-    def of(cls, problem: Problem, labeled: Indices) -> "Span":
+    def of(cls, problem: Problem, C: float, labeled: Indices) -> "Span":
         width = problem.features + 1
-        if problem.used is None and width <= max(NARROW, len(labeled)) and problem.well_conditioned:
-            return cls(problem, None, problem.rows, labeled)
+        own_axes = cls(problem, C, None, problem.rows, labeled)
+        narrow = problem.used is None and width <= max(NARROW, len(labeled))
+        if narrow and own_axes.well_conditioned:
+            return own_axes
         basis = np.empty((min(len(labeled), width), problem.rows.shape[1]))
         rank = 0
         for row in labeled:
@@ -91,19 +91,20 @@ class Span:
             if direction is not None:
                 basis[rank] = direction
                 rank += 1
-        return cls(problem, basis[:rank], products(problem.rows, basis[:rank]), labeled)
+        return cls(problem, C, basis[:rank], products(problem.rows, basis[:rank]), labeled)
 
     def including(self, row: int) -> "Span":
         if self.basis is None or not self.open:
             return self
         direction, members = _new_direction(self.basis, self.problem, row), np.r_[self.members, row]
         if direction is None:
-            return Span(self.problem, self.basis, self.inside, members)
+            return Span(self.problem, self.C, self.basis, self.inside, members)
         inside = np.column_stack([self.inside, self.problem.rows @ direction])
-        return Span(self.problem, np.vstack([self.basis, direction]), inside, members)
+        return Span(self.problem, self.C, np.vstack([self.basis, direction]), inside, members)
 
     def in_features(self, weights: Floats) -> Floats:
-        return self.problem.widened(weights if self.basis is None else weights @ self.basis)
+        """In the problem's narrowed features."""
+        return weights if self.basis is None else weights @ self.basis
 
     @lazy
     def coordinates(self) -> Floats:

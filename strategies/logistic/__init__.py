@@ -1,0 +1,1 @@
+"""Penalised logistic regression, for any number of classes, with exact and fast refits."""

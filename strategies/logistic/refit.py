@@ -1,0 +1,116 @@
+"""A block of refitted two-class models, seen through the quantities that criteria need."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.special import log_expit
+
+from strategies.arrays import Floats, Indices, lazy, squared_norms, table_blocks
+from strategies.errors import ConvergenceError
+from strategies.fitting import Refit
+from strategies.kernels.lanes import workspace
+from strategies.kernels.sums import sum_entropy, sum_loss, sum_room
+from strategies.kernels.variance import sum_variance, variance_room
+from strategies.logistic.solver import Solver
+from strategies.logistic.space import Space
+from strategies.logistic.span import Placed
+from strategies.problem import SIGNS
+
+_NO_TABLE, _NO_ROWS = np.empty((0, 0)), np.empty(0, np.intp)
+
+
+class BinaryRefit(Refit):
+    """No margin of model i is off by more than `error[i]`."""
+
+    entropy_slope = 1.0
+
+    def __init__(
+        self, space: Space, solver: Solver, points: Placed, labels: Floats, tolerance: float
+    ) -> None:
+        self.space, self.solver, self.points, self.labels = space, solver, points, labels
+        self.C = space.C
+        self.signed_points = points.coordinates * labels[:, None]
+        self.fitted, self.error = solver.fit(self.signed_points, tolerance)
+
+    @lazy
+    def squared_norm(self) -> Floats:
+        """‖w⁺‖²."""
+        return squared_norms(self.fitted)
+
+    @lazy
+    def own_margin(self) -> Floats:
+        """y w⁺·x, of the added point itself."""
+        return np.einsum("ij,ij->i", self.signed_points, self.fitted)
+
+    @lazy
+    def labeled_loss(self) -> Floats:
+        """Σ log(1 + exp(−y w⁺·x)), over the labelled rows and the added point."""
+        total, memory = np.empty(len(self)), workspace(sum_room(self.space.span.size))
+        sum_loss(self.solver.rows, self.fitted, np.arange(len(self)), memory, total)
+        return total + np.logaddexp(0, -self.own_margin)
+
+    @lazy
+    def pool_entropy(self) -> Floats:
+        total, memory = np.empty(len(self)), workspace(sum_room(self.space.span.size))
+        for part, fits in self._parts():
+            weights, *table = self.in_kernel_form(self.fitted[part], part)
+            sum_entropy(self.space.pool_inside, weights, fits, *table, memory, total[part])
+        return total
+
+    @lazy
+    def pool_variance(self) -> Floats:
+        """Σ gᵀF⁻¹g over the pool, where g = v⁺(u) u and F = Σ v⁺ xxᵀ + I/C."""
+        space, solver, total = self.space, self.solver, np.empty(len(self))
+        pool_outside = space.span.coordinates[space.pool_rows, -1]
+        memory = workspace(variance_room(*solver.rows.shape))
+        for part, fits in self._parts():
+            along = self._pool_along(part) if space.span.open else _NO_TABLE
+            models = self.signed_points[part], self.fitted[part], fits
+            pool = space.pool_inside, pool_outside, along
+            sum_variance(solver.rows, solver.columns, self.C, *models, *pool, memory, total[part])
+        if np.isnan(total).any():
+            raise ConvergenceError
+        return total
+
+    @lazy
+    def pool_margins(self) -> Floats:
+        """w⁺·u, with a row for each model and a column for each pool row."""
+        return self.margins_of(slice(None))
+
+    @lazy
+    def pool_log_P(self) -> Floats:
+        return log_expit(SIGNS[:, None, None] * self.pool_margins)
+
+    def margins_of(self, models: Indices | slice) -> Floats:
+        span, fitted = self.space.span, self.fitted[models]
+        margins = fitted[:, : span.rank] @ self.space.pool_inside.T
+        if span.open:
+            margins += fitted[:, -1:] * self._pool_along(models)
+        return margins
+
+    def in_kernel_form(
+        self, fitted: Floats, part: slice
+    ) -> tuple[Floats, Floats, Indices, Indices, Floats]:
+        """Fits of these points as the kernels take them: weights, and a table for the outside."""
+        if not self.space.span.open:
+            no_factors = np.empty((0,) * (fitted.ndim - 1))
+            return np.ascontiguousarray(fitted), _NO_TABLE, _NO_ROWS, _NO_ROWS, no_factors
+        outside = self.space.span.outside(self.points[part])
+        factors = fitted[..., -1] * outside.scale
+        weights = fitted[..., :-1] - factors[..., None] * outside.lean
+        columns = self.space.pool_rows.copy()  # numba would compile again for a read-only array
+        return weights, outside.table, outside.table_rows, columns, factors
+
+    def _pool_along(self, models: Indices | slice) -> Floats:
+        """The pool's coordinates along each added point's own direction outside the span."""
+        outside = self.space.span.outside(self.points[models])
+        along: Floats = np.asarray(outside.table.take(outside.table_rows, axis=0))
+        along = np.asarray(along.take(self.space.pool_rows, axis=1))
+        along -= outside.lean @ self.space.pool_inside.T
+        along *= outside.scale[:, None]
+        return along
+
+    def _parts(self) -> Iterator[tuple[slice, Indices]]:
+        width = self.space.problem.count if self.space.span.open else 1
+        for part in table_blocks(len(self), width):
+            yield part, np.arange(len(self.labels[part]))

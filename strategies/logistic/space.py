@@ -1,0 +1,37 @@
+"""One labelling in its span's coordinates. The two-class models of all classes share it."""
+
+import numpy as np
+
+from strategies.arrays import Floats, lazy
+from strategies.logistic.span import Placed, Span
+from strategies.problem import Labelling, Points
+
+
+class Space:
+    def __init__(self, labelling: Labelling, C: float, span: Span | None = None) -> None:
+        self.problem, self.C, self._span = labelling.problem, C, span
+        self.labeled_rows, self.pool_rows = labelling.labeled_rows, labelling.pool_rows
+
+    @lazy
+    def span(self) -> Span:
+        return self._span or Span.of(self.problem, self.C, self.labeled_rows)
+
+    def after(self, labelling: Labelling) -> "Space":
+        """With one more labelled row."""
+        return Space(labelling, self.C, self.span.including(labelling.labeled_rows[-1]))
+
+    @lazy
+    def labeled(self) -> Floats:
+        rows = np.asarray(self.span.inside.take(self.labeled_rows, axis=0))
+        return np.column_stack([rows, np.zeros(len(rows))]) if self.span.open else rows
+
+    @lazy
+    def pool_inside(self) -> Floats:
+        return np.asarray(self.span.inside.take(self.pool_rows, axis=0))
+
+    def place(self, points: Points) -> Placed:
+        if points.placed is None:
+            span, rows = self.span, points.rows
+            points.placed = span.place_points(points.X) if rows is None else span.place_rows(rows)
+        placed: Placed = points.placed
+        return placed

@@ -182,12 +182,6 @@ class Display(_Group):
         "Printed width: column, page or millimetres.",
     )
 
-    def title(self, name: str) -> str:
-        """A name as it is shown. Renaming `ueer` also renames the start of `ueer[C=10]`."""
-        new = {old.lower(): title for old, title in self.rename}
-        base, bracket, settings = name.partition("[")
-        return new.get(name.lower()) or new.get(base.lower(), base) + bracket + settings
-
 
 @dataclass(frozen=True)
 class Option:

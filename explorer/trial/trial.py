@@ -13,7 +13,6 @@ import strategies
 import synthetic
 from explorer.data import Generated, Source, Table
 from explorer.settings import RunSettings, UserError, named
-from explorer.trial.chance import chance_level
 from explorer.trial.editing import apply_edits
 from explorer.trial.entries import entry
 from explorer.trial.features import Matrix, Transform, fit_cleaning, fit_feature_map
@@ -97,9 +96,6 @@ class Trial:
     def majority_rate(self) -> float:
         """Test accuracy of always guessing the test rows' commonest class."""
         return float(np.bincount(self.y_test + 1).max() / len(self.y_test))
-
-    def chance(self, measure: str) -> float:
-        return chance_level(measure, len(self.labels), self.majority_rate)
 
     def rounds(self, strategy: str | strategies.Strategy) -> int:
         return -(-self.budget // entry(strategy, self.settings).batch)

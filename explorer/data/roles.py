@@ -23,7 +23,8 @@ class ColumnRole:
 class Roles:
     """`reading` gives the same table again, and `values` are those of the label column.
 
-    Each of the `predictors` alone tells the label almost perfectly. `unlabelled` counts rows.
+    Each of the `predictors` alone tells the label almost perfectly. `unlabelled` counts rows,
+    and `sheets` are all those of a workbook.
     """
 
     columns: tuple[ColumnRole, ...]
@@ -31,6 +32,7 @@ class Roles:
     values: tuple[str, ...] = ()
     predictors: tuple[str, ...] = ()
     unlabelled: int = 0
+    sheets: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def label(self) -> str:
@@ -39,7 +41,8 @@ class Roles:
     def to_json(self) -> dict[str, Any]:
         """Without the examples: what is stored gets passed on, and they are the user's cells."""
         columns = [[column.name, column.role, column.reason] for column in self.columns]
-        return vars(self) | {"columns": columns, "reading": spell(self.reading, defaults=False)}
+        stored = {name: getattr(self, name) for name in ("values", "predictors", "unlabelled")}
+        return stored | {"columns": columns, "reading": spell(self.reading, defaults=False)}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Roles":

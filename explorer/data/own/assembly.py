@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.data.dataset import Table, labels_of
 from explorer.data.own.columns import as_text, read_features
-from explorer.data.own.labels import Labels, find_label, read_labels
+from explorer.data.own.labels import find_label, read_labels
 from explorer.data.own.leaks import are_copies, predicts_alone, recodes
 from explorer.data.own.matrix import canonical_order, encode
 from explorer.data.own.sheet import Column, Feature, Sheet
@@ -42,7 +42,7 @@ def assemble(name: str, sheet: Sheet, reading: Reading, unfinished: bool) -> Tab
         features = [Feature(label, LABEL, why) if f.column is label else f for f in features]
         labels = read_labels(label, sheet, reading.positive, unfinished)
     except TableError as refusal:
-        refusal.columns = _column_roles(features)
+        refusal.columns, refusal.sheets = _column_roles(features), sheet.sheets
         raise
 
     unlabelled = int(np.sum(labels.class_of < 0))
@@ -51,19 +51,20 @@ def assemble(name: str, sheet: Sheet, reading: Reading, unfinished: bool) -> Tab
         sheet = sheet.take(used)
         again = read_features(sheet, asked | {label.position: LEFT_OUT})
         features = [f if f.role == LABEL else new for f, new in zip(features, again, strict=True)]
-    features = [_unless_recoding(feature, labels, used) for feature in features]
+    codings = labels.class_of[used], labels.values.codes[used]
+    features = [_unless_recoding(feature, codings) for feature in features]
     if not any(feature.is_used for feature in features):
         features = [as_text(f.column) if f.reason == "free text" else f for f in features]
     kept, columns = [feature for feature in features if feature.is_used], _column_roles(features)
     if sheet.label is None and label.position >= 0:
         reading = replace(reading, label=label.name)
-    roles = Roles(columns, reading, tuple(labels.values.names), unlabelled=unlabelled)
+    roles = Roles(columns, reading, tuple(labels.values.names), (), unlabelled, sheet.sheets)
 
     remarks, faults = _told(columns), [feature.fault for feature in features if feature.fault]
     X, names, spans = (None, (), ()) if faults else encode(kept, sheet.matrix)
     if not names:
         faults.append("; ".join(["It has no features beside the label", *remarks]) + ".")
-        raise TableError(faults[0], columns=columns, values=roles.values)
+        raise TableError(faults[0], columns=columns, values=roles.values, sheets=roles.sheets)
     if empty := sum(int(np.isnan(feature.values).sum()) for feature in kept):
         remarks.append(f"{counted(empty, 'empty cell')} to be imputed")
     if unlabelled and not unfinished:
@@ -85,8 +86,12 @@ def _ready_to_split(table: Table, roles: Roles, features: list[Feature]) -> Tabl
         note += (
             f"; {counted(len(y) - groups[-1] - 1, 'repeated row')}, each kept in its twin's half"
         )
+    if isinstance(X := table.X, np.ndarray):
+        for column in X.T:  # in place, which saves a copy
+            column[:] = column.take(order)
+    X = np.ascontiguousarray(X) if isinstance(X, np.ndarray) else X[order]
     assert table.rows is not None
-    table = replace(table, X=table.X[order], y=y[order], rows=table.rows[order], note=f"{note}.")
+    table = replace(table, X=X, y=y[order], rows=table.rows[order], note=f"{note}.")
     roles = replace(roles, predictors=predictors)
     return replace(table, roles=roles, groups=groups if copied else None)
 
@@ -104,9 +109,9 @@ def _asked(sheet: Sheet, reading: Reading) -> dict[int, str]:
     return asked
 
 
-def _unless_recoding(feature: Feature, labels: Labels, used: np.ndarray) -> Feature:
+def _unless_recoding(feature: Feature, codings: tuple[np.ndarray, ...]) -> Feature:
     guessed = feature.is_used and feature.reason != "asked" and not feature.fault
-    if guessed and recodes(feature.values, [labels.class_of, labels.values.codes], used):
+    if guessed and any(recodes(feature.values, label) for label in codings):
         return Feature(feature.column, LEFT_OUT, "a recoding of the label")
     return feature
 

@@ -19,7 +19,7 @@ FEW_CATEGORIES = 12
 RARE = 10  # a category with fewer rows
 SHORTEST_COUNTER = 10
 EARLIEST_DAY = 10_000  # 1927, as a spreadsheet counts days
-TELLING_ROWS = 5000
+TELLING_ROWS = 2000
 
 _ALWAYS_ID = re.compile(r"id|uuid|rownames?")
 _INDEX_NAME = re.compile(r"|unnamed: ?\d+(\.\d+)?|level_0")

@@ -2,23 +2,27 @@
 
 import csv
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from io import BytesIO
 from itertools import compress, islice, zip_longest
 
 import numpy as np
 import pandas as pd
+from pandas.errors import DtypeWarning, ParserError
 
 from explorer.data.own.layout import HEAD_ROWS, Row, filled, find_layout
-from explorer.data.own.limits import check_cells
-from explorer.data.own.numerals import is_numeral, parse_numeral
+from explorer.data.own.limits import MOST_ROWS, check_cells
+from explorer.data.own.numerals import parse_numeral
 from explorer.data.own.sheet import BLANKS_AMONG_NUMBERS, Column, Sheet, cells_of
 from explorer.settings import UserError
 from explorer.wording import counted
 
 # The comma comes late, because decimal commas also split every row alike.
 SEPARATORS = "\t;|,"
+BYTES_AT_ONCE = 1 << 20  # fits the processor's cache
 LONGEST_LINE = 2_000_000
 MOST_LINES_IN_A_ROW = 20  # on average
 
@@ -32,8 +36,10 @@ _EXACT = {"float_precision": "round_trip"} if _OLD_PANDAS else {}
 def read_delimited(text: bytes, label: str | None, separator: str = "") -> Sheet:
     """`text` is UTF-8, with \\n between the lines. pandas parses it, and this checks each row."""
     has_quotes = b'"' in text
-    check_cells((text.count(b"\n") - HEAD_ROWS) // (MOST_LINES_IN_A_ROW if has_quotes else 1), 0)
-    records = text.removeprefix(b"# ").split(b"\n")  # as numpy.savetxt marks its header
+    lines_a_row = MOST_LINES_IN_A_ROW if has_quotes else 1
+    text = text.removeprefix(b"# ")  # as numpy.savetxt marks its header
+    records = text.split(b"\n", (MOST_ROWS + 2 * HEAD_ROWS) * lines_a_row)
+    check_cells(len(records) // lines_a_row - HEAD_ROWS, 0)
     if max(map(len, records)) > LONGEST_LINE:
         raise UserError(f"It has a line of over {LONGEST_LINE:,} bytes, the limit.")
     if not separator:
@@ -54,25 +60,33 @@ def read_delimited(text: bytes, label: str | None, separator: str = "") -> Sheet
     if not records:
         raise UserError("It has a header but no rows of data.")
     check_cells(len(records), layout.length)
-    for number, record in zip(numbers.tolist(), records, strict=True):
-        if record.count(mark) != layout.length - 1 or (has_quotes and _hides(record, mark)):
-            layout.check(number, cells(record))
+    width, remarks = layout.length, layout.remarks
+    first = [row[:width] for row in head[layout.skip :] if filled(row)]
+    decimal, numeric = _decimal_mark_and_numeric_columns(first, separator)
+    text = b"\n".join([mark.join([b"0"] * width), *records])  # pandas counts the first row's cells
+    frame = _parse(text, separator, width, decimal, numeric)
+    if spoilt := {i for i in numeric if frame[i].dtype.kind not in "iuf"}:  # by a later row
+        frame = _parse(text, separator, width, decimal, numeric - spoilt)
+    # pandas pads a short row and cuts a long one. The first shows in the last column, the second
+    # in the number of separators.
+    pieces = np.array_split(np.frombuffer(text, np.uint8), len(text) // BYTES_AT_ONCE + 1)
+    gaps = sum(np.count_nonzero(piece == ord(mark)) for piece in pieces)
+    if gaps != (width - 1) * (len(records) + 1) or frame[width - 1].isin([np.nan, ""]).any():
+        for number, record in zip(numbers.tolist(), records, strict=True):
+            outside_quotes = b"".join(record.split(b'"')[::2]) if has_quotes else record
+            if outside_quotes.count(mark) != width - 1:
+                layout.check(number, cells(record))
+    if len(frame) != len(records):
+        raise UserError("It has a double quote that is not closed. Mend that cell.")
 
-    first = [row[: layout.length] for row in head[layout.skip :] if filled(row)]
-    frame, decimal = _parse(records, separator, layout.length, first)
-    names = (
-        [None] * layout.length if layout.header is None else [*layout.header, *[""] * layout.length]
-    )
-    remarks = layout.remarks + ["decimal commas"] * (decimal == ",")
-    if has_quotes and (tall := [b"\n" in record for record in records]).count(True):
+    names = [None] * width if layout.header is None else [*layout.header, *[""] * width]
+    if has_quotes and any(tall := [b"\n" in record for record in records]):
         remarks.append(f"{counted(sum(tall), 'row')} of several lines, from row {numbers[tall][0]}")
-    columns = [Column(names[i], i, cells_of(frame[i])) for i in range(layout.length)]
-    pad = [""] * layout.length
-    return Sheet(columns, numbers, lambda i: [*cells(records[i]), *pad], remarks, mark=decimal)
-
-
-def _hides(record: bytes, separator: bytes) -> bool:
-    return separator in b"".join(record.split(b'"')[1::2])
+    columns = [Column(names[i], i, cells_of(frame[i])) for i in range(width)]
+    remarks += ["decimal commas"] * (decimal == ",")
+    return Sheet(
+        columns, numbers, lambda i: [*cells(records[i]), *[""] * width], remarks, mark=decimal
+    )
 
 
 def _rows(lines: Iterable[bytes], separator: str) -> Iterator[Row]:
@@ -114,34 +128,30 @@ def _records(lines: list[bytes], separator: str) -> Iterator[bytes]:
         start += taken
 
 
-def _parse(
-    records: list[bytes], separator: str, length: int, head: list[Row]
-) -> tuple[pd.DataFrame, str]:
-    """The columns, as numbers where those are beyond doubt, and the decimal mark if it is."""
-    texts = ["\n".join(set(cells) - _BLANKS) for cells in zip_longest(*head, fillvalue="")]
-    numeric = [i for i, text in enumerate(texts) if not re.search(r"[^-+\d.,eE\s]", text)]
-    sample = (cell for text in texts[:500] for cell in text.split("\n")[:50] if is_numeral(cell))
-    marks = {numeral.marks for numeral in map(parse_numeral, sample) if numeral} & {".", ","}
-    usual = not marks and separator != ";" and not re.search(r"\d,\d", "".join(texts))
-    decimal = marks.pop() if len(marks) == 1 else "." * usual
-    try:
-        frame = pd.read_csv(
-            # A first row of full length, since pandas takes the width from it.
-            BytesIO(b"\n".join([separator.join("0" * length).encode(), *records])),
-            sep=separator,
+def _decimal_mark_and_numeric_columns(head: list[Row], separator: str) -> tuple[str, set[int]]:
+    """The mark is empty if it is in doubt."""
+    columns = [[c for c in cells if c not in _BLANKS] for cells in zip_longest(*head, fillvalue="")]
+    sample = (cell for cells in columns[:500] for cell in cells[: 500 // len(columns) + 5])
+    marks = {one.marks for one in map(parse_numeral, sample) if one and not one.unit} & {".", ","}
+    texts = [" ".join(cells) for cells in columns]
+    usual = not marks and separator != ";" and not re.search(r"\d,\d", " ".join(texts))
+    mark = marks.pop() if len(marks) == 1 else "." * usual
+    return mark, {i for i, text in enumerate(texts) if not re.search(rf"[^-+\d eE{mark}]", text)}
+
+
+def _parse(text: bytes, sep: str, width: int, mark: str, numeric: set[int]) -> pd.DataFrame:
+    with suppress(ParserError), warnings.catch_warnings(action="ignore", category=DtypeWarning):
+        return pd.read_csv(
+            BytesIO(text),
+            sep=sep,
             header=0,
-            names=range(length),
-            usecols=range(length),
-            dtype=dict.fromkeys(set(range(len(texts))) - set(numeric), object),
+            names=range(width),
+            usecols=range(width),
+            dtype=dict.fromkeys(set(range(width)) - numeric, object),
             na_values=dict.fromkeys(numeric, _BLANKS),
             keep_default_na=False,
-            decimal=decimal or "\a",
+            decimal=mark or "\a",
             skipinitialspace=True,
-            low_memory=False,
             **_EXACT,
         )
-    except pd.errors.ParserError:
-        frame = pd.DataFrame()
-    if len(frame) != len(records):
-        raise UserError("It has a double quote that is not closed. Mend that cell.")
-    return frame, decimal
+    return pd.DataFrame(columns=range(width), dtype=float)

@@ -81,19 +81,21 @@ def _decoded(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The content as UTF-8 with \\n between the lines, and the encoding if it was assumed."""
     try:
         if encoding:
-            text, encoding = content.decode(encoding).removeprefix("\ufeff").encode(), ""
+            text, encoding = content.decode(encoding).encode(), ""
         else:
             # With no sample to judge, the first encoding that fits wins. The library's judgement
             # is made for prose, and takes a UTF-8 table full of symbols for Windows-1252.
             found = charset_normalizer.from_bytes(
                 content, steps=1, chunk_size=0, cp_isolation=ENCODINGS, preemptive_behaviour=False
             ).best()
-            text, encoding = (b"\0", "") if found is None else (str(found).encode(), found.encoding)
+            encoding = found.encoding if found else ""
+            text = content if encoding == "utf_8" else str(found or "\0").encode()
     except (LookupError, UnicodeError):
         raise UserError(
             f"It is not text in {quote(encoding)}. Give {named('encoding')} the name of its "
             "encoding, such as utf-8, cp1251, gbk or shift-jis."
         ) from None
+    text = text.removeprefix("\ufeff".encode())
     if b"\0" in text or JSON_OR_DOCUMENT.match(text):
         raise UserError(f"{UNREADABLE} If it is text, give its {named('encoding')}.")
     if b"\r" in text:

@@ -11,17 +11,14 @@ FEW_REPEATS = 3
 Codes = NDArray[np.int64]
 
 
-def recodes(values: NDArray[np.float64], codings: list[Codes], used: NDArray[np.bool_]) -> bool:
-    """Whether a column has a value of its own for each of the label's, in one of its codings."""
-    if len(np.unique(values[:200])) > min(codings[-1].max() + 3, 100):
-        return False
-    given, distinct = ~np.isnan(values), np.sum(~np.isnan(np.unique(values)))
-    for label in (coding[used] for coding in codings):
-        both = given & (label >= 0)
-        pairs = np.unique(values[both] + 1j * label[both])
-        if both.sum() >= FEWEST_TELLING_ROWS and len(pairs) == len(set(pairs.imag)) == distinct:
-            return len(pairs) == len(set(pairs.real))
-    return False
+def recodes(values: NDArray[np.float64], label: Codes) -> bool:
+    """Whether a column has a value of its own for each of the label's, and no other."""
+    for rows in slice(200), slice(None):  # the first rows rule out most columns
+        both = ~np.isnan(values[rows]) & (label[rows] >= 0)
+        pairs = np.unique(values[rows][both] + 1j * label[rows][both])
+        if not len(pairs) == len(set(pairs.imag)) == len(set(pairs.real)):
+            return False
+    return both.sum() >= FEWEST_TELLING_ROWS and {*values[~np.isnan(values)]} == {*pairs.real}
 
 
 def predicts_alone(columns: dict[str, NDArray[np.float64]], class_of: Codes) -> tuple[str, ...]:

@@ -116,6 +116,7 @@ class Sheet:
     label: int | None = None
     matrix: sparse.csr_array | None = None
     mark: str = "."
+    sheets: tuple[str, ...] = ()  # all those of its workbook
     length: int = 0  # before any rows were taken out
 
     def __post_init__(self) -> None:

@@ -49,7 +49,8 @@ def read_workbook(content: bytes, reading: Reading) -> Sheet:
             for column in empty:
                 if column.position in found and not any(column.distinct[0]):
                     sheet.columns[column.position] = replace(column, fault=NOT_COMPUTED)
-    return replace(sheet, remarks=[f"read sheet {quote(title)}"] * (len(heads) > 1) + sheet.remarks)
+    remarks = [f"read sheet {quote(title)}"] * (len(heads) > 1) + sheet.remarks
+    return replace(sheet, remarks=remarks, sheets=tuple(heads))
 
 
 def _rows(page: Any) -> Iterator[Row]:

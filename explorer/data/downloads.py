@@ -3,9 +3,12 @@
 import hashlib
 import os
 import sys
+import time
+import uuid
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -13,6 +16,9 @@ from explorer.data.recipes import declared
 from explorer.settings import UserError
 
 TIMEOUT_SECONDS = 20
+PASSING_FAULTS = (429, 500, 502, 503, 504)
+PAUSES = (1, 2, 4)  # in seconds, unless the server names its own
+LONGEST_PAUSE = 60
 
 
 @dataclass(frozen=True)
@@ -54,18 +60,45 @@ class Download:
         )
 
     def _retrieve(self, address: str) -> None:
-        import pooch
+        from tqdm import tqdm
 
-        pooch.get_logger().setLevel("WARNING")
-        pooch.retrieve(
-            address,
-            f"sha256:{self.sha256}",
-            fname=self.path.name,
-            path=self.path.parent,
-            downloader=pooch.HTTPDownloader(
-                progressbar=sys.stderr.isatty(), timeout=TIMEOUT_SECONDS, chunk_size=1 << 14
-            ),
-        )
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        # Not by tempfile, whose files only their owner can read.
+        part, digest = self.path.with_name(f"{uuid.uuid4().hex}.part"), hashlib.sha256()
+        try:
+            with part.open("xb") as file, _request(address) as response:
+                size = int(response.headers.get("Content-Length", 0))
+                with tqdm(total=size, unit="B", unit_scale=True, leave=False, disable=None) as bar:
+                    for piece in response.iter_content(1 << 14):
+                        digest.update(piece)
+                        bar.update(file.write(piece))
+            if digest.hexdigest() != self.sha256:
+                raise ValueError(digest.hexdigest())
+            part.replace(self.path)
+        finally:
+            part.unlink(missing_ok=True)
+
+
+def _request(address: str) -> Any:
+    """The server's answer. One that is busy is asked again, when it says."""
+    import requests
+    from urllib3 import Retry
+    from urllib3.exceptions import InvalidHeader
+
+    for pause in (*PAUSES, None):
+        response = requests.get(address, stream=True, timeout=TIMEOUT_SECONDS)
+        if response.ok:
+            break
+        response.close()
+        try:
+            wait = Retry().parse_retry_after(response.headers.get("Retry-After", ""))
+        except InvalidHeader:
+            wait = pause or 0
+        if response.status_code not in PASSING_FAULTS or pause is None or wait > LONGEST_PAUSE:
+            response.raise_for_status()
+        print(f"The server is busy. Trying again in {wait:.0f} s.", file=sys.stderr)
+        time.sleep(wait)
+    return response
 
 
 def _cause(error: OSError | ValueError) -> str:
@@ -73,7 +106,10 @@ def _cause(error: OSError | ValueError) -> str:
 
     match error:
         case exceptions.HTTPError() if error.response is not None:
-            return f"HTTP {error.response.status_code}"
+            status = error.response.status_code
+            return f"HTTP {status}" + "; try again later" * (status in PASSING_FAULTS)
+        case exceptions.Timeout():
+            return f"no answer in {TIMEOUT_SECONDS} s"
         case exceptions.ChunkedEncodingError():
             return "the transfer broke off"
         case exceptions.RequestException():

@@ -58,6 +58,9 @@ def test_the_published_figures_addresses_and_hashes():
     sources = {line["file"]: line for line in lines_of("data/sources.tsv")}
     for file, download in downloads().items():
         addresses = tuple(filter(None, (sources[file][f"{k}_url"] for k in ("official", "pinned"))))
+        if "scikit-feature" in addresses[0]:
+            second = "thomasvf/scikit-feature/98687cddad86edef55ed0fcf6f6ffbea9710392a"
+            addresses += (re.sub(r"jundongl/scikit-feature/\w+", second, addresses[0]),)
         assert (download.sha256, download.addresses) == (sources[file]["sha256"], addresses)
 
 

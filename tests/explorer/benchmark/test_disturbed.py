@@ -1,17 +1,13 @@
 """The real command, stopped, killed and starved. tests/stress/results_files.py does more."""
 
-import json
 import os
-import shutil
 import signal
-import subprocess
 import sys
-from contextlib import ExitStack
 
 import psutil
 import pytest
 
-from tests.command import SCRIPTS, prefmap
+from tests.command import prefmap
 from tests.explorer.benchmark.running import (
     GATED_PLUGIN,
     bench_started,
@@ -19,7 +15,7 @@ from tests.explorer.benchmark.running import (
     stored_rows,
     waiting_workers,
 )
-from tests.processes import is_gone, started, wait_until
+from tests.processes import is_gone, wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 
@@ -86,35 +82,10 @@ def test_a_dead_local_worker_is_replaced(folder, undisturbed):
         assert kill_a_worker_and_finish(folder, run) == undisturbed
 
 
-@pytest.fixture
-def cluster(folder, tmp_path_factory):
-    """The address and the process of a real scheduler, and a function that starts a worker."""
-    pytest.importorskip("distributed")
-    dask, scratch = shutil.which("dask", path=SCRIPTS), tmp_path_factory.mktemp("dask")
-    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    with ExitStack() as stack:
-
-        def start(*args, cwd=scratch):
-            quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-            return stack.enter_context(started(dask, *args, *local, cwd=cwd, **quiet))
-
-        def start_worker(cwd):
-            options = ["--nthreads", 1, "--no-nanny", "--local-directory", scratch]
-            return start("worker", address, *options, cwd=cwd)
-
-        file = scratch / "scheduler.json"
-        scheduler = start("scheduler", "--port", 0, "--scheduler-file", file)
-        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
-        address = json.loads(file.read_text())["address"]
-        yield address, scheduler, start_worker
-
-
-def test_dask_gives_the_same_cells_though_a_worker_is_killed(
-    folder, undisturbed, cluster, tmp_path_factory
-):
+def test_dask_gives_the_same_cells_though_a_worker_is_killed(folder, undisturbed, cluster):
     address, _, start_worker = cluster
     start_worker(cwd=folder)
-    start_worker(cwd=tmp_path_factory.mktemp("elsewhere"))
+    start_worker()
     with bench_started(*ARGS, "--scheduler", address, cwd=folder) as run:
         wait_until(lambda: waiting_workers(folder))
         (folder / "strategies.py").unlink()  # the workers have no copy to read

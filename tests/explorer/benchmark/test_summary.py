@@ -113,7 +113,7 @@ def test_savings_come_from_the_mean_curves():
         }
     )
     assert [one.queries_needed(name) for name in one.alc] == [4, 2, None]
-    assert not any(map(one.saving, one.alc))  # two such unlike trials prove nothing
+    assert (one.saving("fast").labels, one.saving("fast").low, one.saving("never")) == (2, 1, None)
     assert one.seconds_per_query["fast"] == 0.25
 
 

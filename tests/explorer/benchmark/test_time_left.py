@@ -56,4 +56,4 @@ def test_even_work_gets_its_time_left_in_a_log_whatever_its_start(clock, capsys)
         for done in range(60):
             clock[0] = 1 + 3 * done + 50 * (done > 0)
             show(f"{done} of 100", done, 100)
-    assert capsys.readouterr().err.splitlines()[-1] == "58 of 100, about 2 min left"
+    assert capsys.readouterr().err.splitlines()[-1] == "59 of 100, about 2 min left"

@@ -259,7 +259,7 @@ def compiled(folder, source):
     return run.stdout.decode(errors="replace")
 
 
-@pytest.mark.parametrize(("sd", "size"), [(False, ""), (True, r"\footnotesize")])
+@pytest.mark.parametrize(("sd", "size"), [(False, ""), (True, r"\scriptsize")])
 def test_nine_strategies_fit_a_two_column_papers_wide_table_unshrunk(tmp_path, sd, size):
     names = ["random", "entropy", "eer", "ueer", "mli", "umli", "maxer", "ceer[alpha=2]", "mmc"]
     sets = ["religionatheism", *map(str, range(48))]

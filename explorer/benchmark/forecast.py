@@ -44,8 +44,8 @@ def make_forecast(jobs: Jobs, pairs: Iterable[tuple[str, str]]) -> Generator[Non
         trial = make_trial(plan.sources[dataset], plan.settings)
         halfway = replace(plan.settings, initial=len(trial.start) + trial.budget // 2)
         calls += [
-            jobs.call(Key(dataset, name, 0), time_cell, trial.budget, settings=halfway)
-            for name in plan.strategies
+            jobs.call(Key(dataset, name, 0), time_cell, trial.rounds(entry), settings=halfway)
+            for name, entry in plan.strategies.items()
             if (dataset, name) in slow
         ]
     timings: dict[tuple[str, str], Timing] = {}
@@ -58,4 +58,5 @@ def make_forecast(jobs: Jobs, pairs: Iterable[tuple[str, str]]) -> Generator[Non
 
 
 def _may_be_slow(plan: Plan, dataset: str, strategy: str) -> bool:
-    return plan.datasets[dataset].rows >= MANY_ROWS
+    one, model = plan.datasets[dataset], plan.strategies[strategy].model
+    return one.rows * (len(one.classes) - 1) >= MANY_ROWS or not model.has_weights

@@ -13,8 +13,14 @@ import strategies as core
 from explorer.benchmark.cache import cache_folder, cached_results
 from explorer.benchmark.results import Dataset, Key, table_digest
 from explorer.data import Generated, Source
-from explorer.settings import BENCHMARK_BUDGET, BENCHMARK_STRATEGIES, RunSettings, Selection
-from explorer.trial import Trial, make_trial
+from explorer.settings import (
+    BENCHMARK_BUDGET,
+    BENCHMARK_STRATEGIES,
+    RunSettings,
+    Selection,
+    UserError,
+)
+from explorer.trial import Trial, canonical, entry, make_trial
 from strategies.processes import need_for
 
 BASELINE = "random"
@@ -51,7 +57,7 @@ class Plan:
 
 def make_plan(
     sources: Sequence[Source],
-    strategies: Sequence[Any] = BENCHMARK_STRATEGIES,
+    strategies: Any = BENCHMARK_STRATEGIES,
     settings: RunSettings = BENCHMARK_SETTINGS,
     trials: int = 20,
 ) -> Plan:
@@ -60,8 +66,13 @@ def make_plan(
     Where strategies bring a model, C or batch of their own, the baseline of each is added.
     Different data under one name, such as two folders' data.csv, is numbered: "data.csv (2)".
     """
-    settings = settings.unedited()
-    chosen = {strategy.name: strategy for strategy in map(core.get, strategies)}
+    settings = replace(settings.unedited(), model=core.model_name(settings.model))
+    names = canonical(strategies, settings)
+    if not names:
+        raise UserError("Name at least one strategy.")
+    if set(baselines := [core.baseline_of(name) for name in names]) != {BASELINE}:
+        names = [*(name for name in dict.fromkeys(baselines) if name not in names), *names]
+    chosen = {name: entry(name, settings) for name in names}
     named: dict[str, Source] = {}
     datasets: dict[str, Dataset] = {}
     need = 0
@@ -74,10 +85,6 @@ def make_plan(
             dataset = replace(dataset, name=f"{source.name} ({copy})")
         named[dataset.name] = source
     return Plan(named, datasets, chosen, settings, Selection(trials=trials).trials, need)
-
-
-def baseline_of(name: str) -> str:
-    return BASELINE
 
 
 def _describe(source: Source, first: Trial) -> Dataset:

@@ -9,9 +9,10 @@ from importlib.metadata import version
 from pathlib import Path
 
 from explorer.benchmark import results_file, schema
-from explorer.benchmark.plan import Plan
+from explorer.benchmark.plan import BASELINE, Plan
 from explorer.benchmark.results import Cell, Dataset, Key, Results
 from explorer.settings import UserError, named, spell
+from explorer.trial import entry
 from explorer.wording import listed
 
 _LIBRARIES = ("prefmap", "numpy", "scipy", "numba", "scikit-learn")
@@ -75,14 +76,12 @@ class Recorder:
 
     def set_aside(self, datasets: Collection[str], strategies: Collection[str]) -> None:
         """Move all cells of these sets and strategies to where they no longer count."""
-        places = [("dataset = ?", [name]) for name in datasets] + [
-            ("strategy = ? AND fingerprint = ?", [name, self._plan.strategies[name].fingerprint])
-            for name in strategies
-        ]
         with self._transaction() as database:
-            for place, values in places:
-                database.execute(f"INSERT INTO outdated SELECT * FROM cells WHERE {place}", values)
-                database.execute(f"DELETE FROM cells WHERE {place}", values)
+            for name in datasets:
+                _set_aside(database, "dataset = ?", [name])
+            for name in strategies:
+                code = self._plan.strategies[name].fingerprint
+                _set_aside(database, "strategy = ? AND fingerprint = ?", [name, code])
 
     def _primary_key(self, key: Key) -> tuple[str, str, int, str]:
         return (*key, self._plan.strategies[key.strategy].fingerprint)
@@ -142,6 +141,13 @@ class Recorder:
                     roles,
                 ),
             )
+        # Strategies outside this plan would otherwise stay in the report with another model.
+        model = entry(BASELINE, plan.settings).fingerprint
+        latest = database.execute("SELECT model FROM runs ORDER BY id DESC").fetchone()
+        if latest and latest[0] != model:
+            self.notes.append(f"The model {plan.settings.model} has changed, so all runs afresh.")
+            _set_aside(database, "TRUE", [])
+            database.execute("DELETE FROM strategies")
         known = dict(database.execute("SELECT name, fingerprint FROM strategies"))
         for name, strategy in plan.strategies.items():
             if known.get(name, strategy.fingerprint) != strategy.fingerprint:
@@ -167,8 +173,13 @@ class Recorder:
                 f"To compute them again, give another {named('out')}."
             )
         versions["python"] = platform.python_version()
-        query = "INSERT INTO runs (started, versions) VALUES (datetime('now'), ?)"
-        return database.execute(query, [json.dumps(versions)]).lastrowid
+        query = "INSERT INTO runs (started, versions, model) VALUES (datetime('now'), ?, ?)"
+        return database.execute(query, [json.dumps(versions), model]).lastrowid
+
+
+def _set_aside(database: sqlite3.Connection, place: str, values: list[str]) -> None:
+    database.execute(f"INSERT INTO outdated SELECT * FROM cells WHERE {place}", values)
+    database.execute(f"DELETE FROM cells WHERE {place}", values)
 
 
 def _columns(outcome: Cell | str) -> dict[str, object]:

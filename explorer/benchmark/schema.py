@@ -48,6 +48,7 @@ INSERT INTO datasets SELECT
     json_object(negative_class, rows - positives, positive_class, positives), NULL
 FROM two_class_datasets ORDER BY rowid;
 DROP TABLE two_class_datasets;
+ALTER TABLE runs ADD model TEXT NOT NULL DEFAULT '';
 ALTER TABLE cells ADD counts BLOB;
 ALTER TABLE cells ADD f1 BLOB;
 ALTER TABLE cells ADD auc BLOB;

@@ -46,8 +46,6 @@ class SetSummary:
     reference: float | None
     seconds_per_query: dict[str, float]
 
-    majority_rate = property(lambda self: self.chance)  # LEAVING
-
     @property
     def name(self) -> str:
         return self.dataset.name

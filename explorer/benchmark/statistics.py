@@ -49,11 +49,6 @@ class Ranking:
     untested: str = ""
 
 
-def margin(samples: Floats) -> Floats:  # LEAVING
-    mean, low, _ = band(samples)
-    return mean - low
-
-
 def band(samples: Floats) -> tuple[Floats, Floats, Floats]:
     """The mean over the first axis and its 95% t interval, within 0 to 1."""
     count, mean = len(samples), samples.mean(axis=0)

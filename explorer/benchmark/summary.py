@@ -11,13 +11,14 @@ import numpy as np
 
 from explorer.benchmark import statistics
 from explorer.benchmark.coverage import comparable
-from explorer.benchmark.plan import BASELINE, baseline_of
+from explorer.benchmark.plan import BASELINE
 from explorer.benchmark.results import Cell, Key, Results, as_held
 from explorer.benchmark.set_summary import SetSummary
 from explorer.benchmark.statistics import Ranking
 from explorer.settings import MEASURES, Display, RunSettings, UserError, named
 from explorer.trial.chance import chance_level
 from explorer.wording import counted, listed
+from strategies import baseline_of
 
 # The 2016 paper's proposals, each with the method that it changes.
 ORIGINALS = {"ueer": "eer", "umli": "mli"}
@@ -91,10 +92,8 @@ def summarise(
     results: Results,
     measure: str | None = None,
     rename: Renamed = (),
-    balanced: bool | None = None,  # LEAVING
 ) -> Summary:
     """Compare the strategies: by balanced accuracy if a set is a user's own, else by accuracy."""
-    measure = "balanced" if balanced else measure  # LEAVING
     own = any(dataset.kind == "own" for dataset in results.datasets.values())
     measure = Display(measure=measure).measure or ("balanced" if own else "accuracy")
     strategies, trials, notes = comparable(results)

@@ -18,7 +18,7 @@ from explorer.benchmark.plan import BASELINE
 from explorer.benchmark.results import CURVES, Cell
 from explorer.data import Source
 from explorer.settings import RunSettings, UserError
-from explorer.trial import Trial, make_trial, reference, steps, trace_of
+from explorer.trial import Trial, make_trial, reference_levels, steps, trace_of
 
 LONGEST_ERROR = 500
 # A round that takes longer than this is not timed again, nor with more candidates.
@@ -86,6 +86,7 @@ def run_cell(trial: Trial, strategy: strategies.Strategy, rounds: int | None = N
     began = time.thread_time()
     trace = trace_of(trial, islice(steps(trial, strategy), rounds and rounds + 1), list(CURVES))
     seconds = time.thread_time() - began
+    with_reference = strategy.name == BASELINE and rounds is None
     curves: dict[str, Any] = {name: trace.curves[measure] for measure, name in CURVES.items()}
     return Cell(
         start=trial.rows[list(trial.start)],
@@ -93,14 +94,9 @@ def run_cell(trial: Trial, strategy: strategies.Strategy, rounds: int | None = N
         counts=trace.counts,
         majority_rate=trial.majority_rate,
         cpu_seconds=seconds,
-        reference={} if rounds or strategy.name != BASELINE else _reference(trial),
+        reference=reference_levels(trial, list(CURVES), strategy) if with_reference else {},
         **curves,
     )
-
-
-def _reference(trial: Trial) -> dict[str, float]:
-    trace = trace_of(trial, [reference(trial)], list(CURVES))
-    return {measure: float(curve[0]) for measure, curve in trace.curves.items()}
 
 
 def time_cell(trial: Trial, strategy: strategies.Strategy, rounds: int) -> Timing:
@@ -108,9 +104,12 @@ def time_cell(trial: Trial, strategy: strategies.Strategy, rounds: int) -> Timin
     pool = len(trial.y) - len(trial.start)
     most = min(trial.settings.candidates or pool, pool)
     timed: dict[int, float] = {}
-    count = 2
-    while most not in timed and (len(timed) < 2 or max(timed.values()) < SLOW_ROUND_SECONDS):
-        count = min(4 * count, most)
+    count = max(2 if strategy.is_slow else 32, strategy.batch)
+    # One timing cannot tell the cost of the fit from that of the candidates, so it may take longer.
+    while most not in timed and sum(timed.values()) < SLOW_ROUND_SECONDS * (
+        4 if len(timed) < 2 else 1
+    ):
+        count = min(4 * count if timed else count, most)
         capped = replace(trial, settings=replace(trial.settings, candidates=count))
         timed[count] = _round_seconds(capped, strategy)
     return Timing(pool, rounds, timed)

@@ -16,7 +16,7 @@ from explorer.data import Generated, Source, Table
 from explorer.maps.grid import Floats
 from explorer.progress import Pace
 from explorer.settings import RunSettings, UserError
-from explorer.trial import Trace, make_trial, project, reference, run_strategy, trace_of
+from explorer.trial import Trace, entry, make_trial, project, reference_levels, run_strategy
 from explorer.trial.chance import chance_level
 from explorer.workers import Call, Dispatcher, Parcel
 from strategies.processes import WorkerDied, Workers, need_for
@@ -25,7 +25,7 @@ from strategies.processes import WorkerDied, Workers, need_for
 SHARE_SECONDS = 0.25
 # Work that takes less than this is not worth starting processes for.
 WORKER_START_SECONDS = 2.0
-# From this size of pool even one run may be slow, so none is made in the caller's process.
+# From this size of pool, or with another model, one run may be too slow for the caller's process.
 LARGE_POOL = 1500
 REFERENCE_TRIALS = 100
 GRID_SAMPLE, OUTLINE_SAMPLE = 4000, 40_000
@@ -61,11 +61,6 @@ class Repetitions:
     class_points: dict[int, Floats]
     class_names: tuple[str, ...]
     axis_names: tuple[str, str]
-
-    # LEAVING
-    accuracy = property(lambda self: self.curves)
-    majority_rate = property(lambda self: self.chance)
-    classes = property(lambda self: {1: self.class_points[1], -1: self.class_points[0]})
 
 
 @dataclass
@@ -145,7 +140,7 @@ class Repeater:
         `progress(done, wanted)` is called four times a second or so, even before the first result.
         """
         count = count or default_repetitions(self._parcel.value)
-        chosen = {strategy.name: strategy for strategy in map(strategies.get, names)}
+        chosen = {one.name: one for one in (entry(name, self._settings) for name in names)}
         for name in chosen:
             self._runs.setdefault(name, _Runs())
         pace, shown = Pace(), 0
@@ -168,6 +163,8 @@ class Repeater:
     ) -> Generator[None, None, None]:
         """The first shares are made here, which gives a picture at once and the pace."""
         slow = len(self._first.y) >= LARGE_POOL
+        slow |= not all(strategy.model.has_weights for strategy in chosen.values())
+        baseline = entry("random", self._settings)
         begun = {name: self._runs[name].done for name in chosen}
         size, timed, run_seconds = 1, 0, 0.0
 
@@ -184,7 +181,9 @@ class Repeater:
 
         def call(share: Share) -> Call:
             entries = [chosen[name] for name in share[0]]
-            return Call(_make, self._parcel, (self._settings, entries, share[1], self._measure))
+            return Call(
+                _make, self._parcel, (self._settings, entries, baseline, share[1], self._measure)
+            )
 
         def keep(made: _Made) -> None:
             nonlocal size, timed, run_seconds
@@ -251,7 +250,7 @@ def repeat(
     names: Sequence[str],
     count: int | None = None,
     *,
-    measure: str | None = "accuracy",  # LEAVING
+    measure: str | None = None,
     jobs: int | None = None,
     progress: Callable[[float, int], None] = lambda done, wanted: None,
 ) -> Generator[Repetitions, None, None]:
@@ -278,6 +277,7 @@ def _make(
     source: Source,
     settings: RunSettings,
     chosen: list[strategies.Strategy],
+    baseline: strategies.Strategy,
     numbers: range,
     measure: str | None,
 ) -> _Made:
@@ -296,7 +296,7 @@ def _make(
             if measure:
                 made.majority_rates[number] = trial.majority_rate
             if measure and number < REFERENCE_TRIALS:
-                whole_pool = trace_of(trial, [reference(trial)], measures)
-                made.references[number] = float(whole_pool.curves[measure][0])
+                for level in reference_levels(trial, measures, baseline).values():
+                    made.references[number] = level
     made.seconds = time.perf_counter() - began
     return made

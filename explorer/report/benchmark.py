@@ -1,6 +1,5 @@
 """A whole benchmark in one call, for Python and for the command."""
 
-import shlex
 from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, fields
@@ -21,6 +20,7 @@ from explorer.benchmark import (
     summarise,
 )
 from explorer.benchmark.summary import titles_for
+from explorer.figures.files.shell import command_line
 from explorer.progress import progress_display, tell
 from explorer.report.formats import brief, format_for, render, require_results, save
 from explorer.report.spreadsheet import as_rows
@@ -35,6 +35,7 @@ from explorer.settings import (
     unknown_name,
 )
 from explorer.settings.kinds import Integer
+from strategies import model_name
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -162,7 +163,12 @@ def bench(
     >>> results = prefmap.bench("wdbc", ["random", "entropy"], trials=5)
     >>> results.table[["strategy", "alc", "beats_random"]]
     """
+    if "model" in settings:
+        settings["model"] = model_name(settings["model"])
     view = _view({"budget": BENCHMARK_BUDGET} | settings, _BENCH_SETTINGS).with_(trials=trials)
+    if isinstance(data, Mapping):  # a catalogue's set keeps its name, and is shown under its key
+        keys = {item: key for key, item in data.items() if sets.is_named(item)}
+        view = view.with_(rename=keys | dict(view.display.rename))
     done = run_benchmark(data, strategies, view, out, jobs, scheduler, tell, verbose=False)
     require_results(done.summary)
     for sentence in done.summary.notes:
@@ -212,7 +218,7 @@ def _view(settings: dict[str, Any], known: list[str]) -> View:
 
 
 def _sources(data: Any, reading: Reading) -> list[sets.Source]:
-    given: list[tuple[Any, Any]] = [(None, tuple(data) if isinstance(data, list) else data)]
+    given: list[tuple[Any, Any]] = [(None, data)]
     if isinstance(data, Mapping):
         given = list(data.items())
     elif isinstance(data, list | tuple) and not _is_X_and_y(data):
@@ -228,7 +234,10 @@ def _sources(data: Any, reading: Reading) -> list[sets.Source]:
     if reading != Reading() and len(catalogued) == len(entries):
         raise UserError(sets.NO_OWN_FILE)
     sets.fetch(catalogued)
-    return [sets.load(item, reading, name) for name, item in entries]
+    return [
+        sets.load(tuple(item) if isinstance(item, list) else item, reading, name)
+        for name, item in entries
+    ]
 
 
 def _is_X_and_y(pair: list[Any] | tuple[Any, ...]) -> bool:
@@ -249,7 +258,7 @@ def _follow(
     with closing(run_plan(plan, path, jobs=jobs, scheduler=scheduler)) as run:
         state, told = next(run), 0
         if verbose:
-            note(f"Results are kept in {shlex.quote(str(path))}")
+            note(f"Results are kept in {command_line([str(path)])}")
         try:
             with progress_display(paced=False) as show:
                 show(str(state), 0, state.total)

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.benchmark import SetSummary, Summary
 from explorer.report.document import Bold, Section
 from explorer.report.sections import scope
-from explorer.settings import MEASURES
+from explorer.settings import MEASURES, Display
 
 if TYPE_CHECKING:
     import jinja2
@@ -100,6 +100,8 @@ def _figure(kind: str, summary: Summary) -> tuple[str, str]:
     from explorer.figures import KINDS
     from explorer.figures.files.rendering import still  # the other formats need no matplotlib
 
-    content = KINDS[kind].build(summary, "page")
+    content = KINDS[kind].build(
+        summary, Display(width="page", rename=tuple(summary.titles.items()))
+    )
     svg = still(content.frames[0].figure(), "svg").decode()
     return svg[svg.index("<svg") :], content.caption

@@ -35,7 +35,7 @@ def main(tables=1000, trials=20):
         rate("Noise tables with a saving", [any(map(one.saving, rivals)) for one in noise]),
     ]
     wdbc, seeds = replace(load_named("wdbc"), own=True), range(max(tables // COPIES, 1))
-    copied = [only_set(wdbc, ["random", *copies_of_random(COPIES)], seed) for seed in seeds]
+    copied = [only_set(wdbc, copies_of_random(COPIES), seed) for seed in seeds]
     savings = [bool(one.saving(name)) for one in copied for name in one.baselines]
     false += [
         rate(f"wdbc, a win among {COPIES} copies of random", [bool(one.winners) for one in copied]),

@@ -1,7 +1,5 @@
 """Real runs in which no claim of a win or a saving can be true."""
 
-from dataclasses import replace
-
 import numpy as np
 
 import strategies
@@ -32,5 +30,9 @@ def noise_table(seed, rows=(60, 100, 200)):
 
 
 def copies_of_random(count):
-    """A strategy's name seeds it, so each draws other rows."""
-    return [replace(strategies.get("random"), name=f"copy{number}") for number in range(count)]
+    """Random and its copies. A strategy's name seeds it, so each draws other rows."""
+    copies = {
+        f"copy{number}": lambda state, candidates: state.rng.random(len(candidates))
+        for number in range(count)
+    }
+    return ["random", *strategies.expand(copies)]

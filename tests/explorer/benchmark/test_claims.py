@@ -26,7 +26,7 @@ def test_noise_tables_hold_no_winner_though_the_plain_test_finds_some():
 
 
 def test_copies_of_random_get_no_saving_though_their_curves_cross_sooner():
-    wdbc, names = replace(load_named("wdbc"), own=True), ["random", *copies_of_random(10)]
+    wdbc, names = replace(load_named("wdbc"), own=True), copies_of_random(10)
     sets = [summary_of(wdbc, names, RunSettings(budget=40, seed=n), 10).sets[0] for n in range(10)]
     pairs = [(one, name) for one in sets for name in one.baselines]
     assert all(name in one.above_chance for one, name in pairs)

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 
 import numpy as np
 import pytest
+from sklearn.svm import SVC
 
 import strategies
 import synthetic
@@ -133,11 +134,21 @@ def test_after_an_upgrade_the_cache_starts_afresh_and_a_named_file_says_what_it_
     assert KEY in read_results(path).cells
 
 
+def signed_entropy(sign):
+    return lambda state, candidates: sign * candidates.entropy
+
+
+def test_an_edited_model_takes_every_strategys_cells_out_of_the_report(tmp_path):
+    first = plan(names=["random", "entropy"], model=strategies.model_name(SVC(C=1)))
+    record(tmp_path / "r", first, {KEY: cell(0.5)})
+    assert not record(tmp_path / "r", first).notes
+    edited = plan(names=["entropy"], model=strategies.model_name(SVC(C=2)))
+    assert "SVC has changed" in record(tmp_path / "r", edited).notes[0]
+    assert not read_results(tmp_path / "r").cells
+
+
 def test_each_version_of_a_plug_in_has_its_own_cells(path):
-    first, edited = (
-        plan(names=[replace(strategies.get("entropy"), name="mine", fingerprint=code)])
-        for code in "12"
-    )
+    first, edited = (plan(names={"mine": signed_entropy(sign)}) for sign in (1, -1))
     key = KEY._replace(strategy="mine")
     assert not record(path, first, {key: cell(0.9)}).notes
     with closing(Recorder(path, edited)) as recorder:
@@ -147,7 +158,7 @@ def test_each_version_of_a_plug_in_has_its_own_cells(path):
         assert not recorder.finished()
         assert not recorder.holds(key)
     assert key not in read_results(path).cells
-    assert read_results(path).strategies["mine"] == "2"
+    assert read_results(path).strategies["mine"] == edited.strategies["mine"].fingerprint
     record(path, first)
     assert key in read_results(path).cells
 

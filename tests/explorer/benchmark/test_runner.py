@@ -5,8 +5,8 @@ import numpy as np
 import psutil
 import pytest
 from sklearn.metrics import balanced_accuracy_score, f1_score, roc_auc_score
+from sklearn.multiclass import OneVsRestClassifier
 
-import strategies
 import synthetic
 from explorer.benchmark import (
     Key,
@@ -76,6 +76,29 @@ def test_stored_rows_and_curves_are_what_scikit_learn_gets_from_those_rows(whole
     assert cell.cpu_seconds > 0
 
 
+def test_classes_batches_a_start_and_a_model_are_what_scikit_learn_gets(tmp_path):
+    iris, settings = load_named("iris"), RunSettings(budget=10, batch=4, initial=9, test_share=0.3)
+    names = ["entropy", "entropy[model=naive-bayes,batch=5]"]
+    plan = make_plan([iris], names, settings, 2)
+    list(run_plan(plan, tmp_path / "r", jobs=1))
+    results = read_results(tmp_path / "r")
+    summary = summarise(results, "f1")
+    other = next(name for name in plan.strategies if name.startswith("entropy["))
+    assert summary.baselines == {"entropy": "random", other: other.replace("entropy", "random")}
+    assert [summary.sets[0].counts[name].tolist() for name in ("entropy", other)] == [
+        [0, 4, 8, 10],
+        [0, 5, 10],
+    ]
+    assert (summary.sets[0].chance, len(results.datasets["iris"].classes)) == (1 / 3, 3)
+    cell, pool = results.cells[Key("iris", "entropy", 1)], make_trial(iris, settings, 1).rows
+    rows, test = [*cell.start, *cell.queried[:8]], np.setdiff1d(np.arange(150), pool)
+    model = OneVsRestClassifier(liblinear(tol=1e-10)).fit(iris.X[rows], iris.y[rows])
+    assert (len(cell.start), len(test)) == (9, 45)
+    said, chances = model.predict(iris.X[test]), model.predict_proba(iris.X[test])
+    assert cell.f1[2] == pytest.approx(f1_score(iris.y[test], said, average="macro"))
+    assert cell.auc[2] == pytest.approx(roc_auc_score(iris.y[test], chances, multi_class="ovr"))
+
+
 def test_every_set_gets_a_trial_before_any_gets_its_second():
     plan = make_plan([Generated("xor"), Generated("moons")], NAMES, SETTINGS, 2)
     assert [key.trial for key in plan.cells()] == [0] * 6 + [1] * 6
@@ -87,9 +110,8 @@ def test_closing_the_run_stops_a_cell_that_never_ends(tmp_path):
 
         time.sleep(10_000)
 
-    stuck = strategies.Strategy("endless", endless, "plug-in", "", fingerprint="1")
     path, others = tmp_path / "r.sqlite", set(psutil.Process().children())
-    plan = make_plan([Generated("xor")], ["random", stuck], SETTINGS, 1)
+    plan = make_plan([Generated("xor")], ["random", endless], SETTINGS, 1)
     with closing(run_plan(plan, path, jobs=1)) as states:
         next(state for state in states if state.done == 1)
         assert list(read_results(path).cells) == [Key("xor", "random", 0)]

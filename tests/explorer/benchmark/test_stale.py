@@ -58,7 +58,8 @@ def test_our_own_changed_code_is_found_out_and_nothing_is_thrown_away(command, t
     table, before = command(*args)[1], stored_rows(tmp_path / "r")
     with closing(sqlite3.connect("r")) as database:
         database.executescript(
-            "UPDATE cells SET accuracy = zeroblob(48) WHERE strategy = 'entropy' AND dataset = 'xor';"
+            "UPDATE cells SET accuracy = zeroblob(48) "
+            "WHERE strategy = 'entropy' AND dataset = 'xor';"
             "UPDATE cells SET start = zeroblob(16) WHERE strategy = 'random' AND dataset = 'wine'"
         )
     _, again, notes = command(*args)

@@ -1,6 +1,7 @@
 import csv
 import io
 import shlex
+import shutil
 import socket
 import sys
 from pathlib import Path
@@ -10,8 +11,9 @@ import pytest
 
 from explorer.benchmark import load_results, read_results
 from explorer.workers import cluster
-from tests.command import prefmap
+from tests.command import ROOT, prefmap
 from tests.explorer.data.sample import as_csv, patients
+from tests.shared import shared
 
 SMALL = ["--budget", 5, "--trials", 2, "--jobs", 1]
 
@@ -57,6 +59,36 @@ def test_wdbc_comes_close_to_the_paper_and_is_reported_again(command):
     assert "1 set, 3 trials" in narrowed[1]
     assert "wdbc " not in command("report", path, "--strategies", "eer")[1]
     assert list(Path().iterdir()) == []
+
+
+def test_a_report_goes_to_a_file_in_the_format_of_its_ending(command):
+    shutil.copy(ROOT / "tests/fixtures/0.1.0/results.sqlite", "r.sqlite")
+    flags = ["--against", "ueer", "--budget", 5, "--rename", "ueer=Ours", "--sd", "--balanced"]
+    for name, format in [("a.MD", "markdown"), ("a.tex", "latex"), ("a.csv", "csv")]:
+        assert command("report", "r.sqlite", *flags, "-o", name) == (0, "", "")
+        printed = command("report", "r.sqlite", *flags, "--format", format)[1]
+        assert Path(name).read_text(encoding="utf-8") == printed
+        assert "Ours" in printed
+    assert "budget 5," in Path("a.MD").read_text(encoding="utf-8")
+    for wrong, message in [
+        (["-o", "a.pdf"], "names no format"),
+        (["-o", "r.sqlite", "--format", "text"], "holds results"),
+        (["-o", "no/a.md"], "Cannot write"),
+        (["--budget", 11], "--budget 11 cannot be judged"),
+        (["--against", "eer"], "Did you mean 'ueer'"),
+    ]:
+        status, _, errors = command("report", "r.sqlite", *wrong)
+        assert (status, message in errors) == (1, True), errors
+    assert len(read_results("r.sqlite").cells) == 18
+
+
+def test_a_rare_class_is_judged_by_balanced_accuracy(command):
+    args = [shared("tables/rare-class.csv"), "--strategies", "random,entropy", "--budget", 30]
+    text = command("bench", *args, "--trials", 8, "--jobs", 1, "-o", "r")[1]
+    assert "mean test balanced accuracy" in text
+    plain = " ".join(command("report", "r", "--accuracy")[1].split())
+    assert "suits rare-class.csv? ==================================== No strategy learns" in plain
+    assert "If a rare class matters, judge by --balanced" in plain
 
 
 def test_a_users_file_gets_its_answer_and_another_class_is_refused(command):

@@ -1,1 +1,0 @@
-from explorer.progress import progress_display  # noqa: F401 (LEAVING)

@@ -176,7 +176,7 @@ class Oracle:
 class ManyClassOracle:
     """One against the rest, from two-class fits that `OneVsRestClassifier` confirms."""
 
-    def __init__(self, X_labeled, y, X_pool, candidates=None, C=100.0, classes=None):
+    def __init__(self, X_labeled, y, X_pool, candidates=None, C=100.0, classes=None, confirm=True):
         self.classes = range(classes or max(y) + 1)
         self.parts = [
             Oracle(X_labeled, np.where(y == k, 1, -1), X_pool, candidates, C) for k in self.classes
@@ -184,7 +184,7 @@ class ManyClassOracle:
         first = self.parts[0]
         self.U, self.X, self.w = first.U, first.X, np.array([part.w for part in self.parts])
         self.P = self.probabilities(self.w, self.X)
-        if set(y) == set(self.classes):
+        if confirm and set(y) == set(self.classes):
             theirs = OneVsRestClassifier(liblinear(C, tol=1e-12)).fit(X_labeled, y)
             np.testing.assert_allclose(theirs.predict_proba(self.X[:, :-1]).T, self.P, atol=1e-4)
 

@@ -25,7 +25,7 @@ INTERRUPTED = 130
 )
 @click.version_option(package_name="prefmap")
 def prefmap() -> None:
-    """See where active-learning strategies for logistic regression want to query."""
+    """See where active-learning strategies want to query, and which suits your data."""
 
 
 def main() -> None:

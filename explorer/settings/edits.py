@@ -5,6 +5,7 @@ from typing import Any
 
 from explorer.settings.errors import UserError, quote
 from explorer.settings.kinds import Integer, Kind, Number
+from explorer.settings.mentions import named
 
 COORDINATE = Number(-1e15, 1e15)
 POINT = Integer(0, 10_000_000)
@@ -49,11 +50,11 @@ class EditKind(Kind):
         parts = _PARTS_OF_ACTION.get(action)
         if parts is None or len(parts) != len(values):
             raise UserError(
-                f"{name} holds {quote(value)}, which is no edit. "
+                f"{named(name)} holds {quote(value)}, which is no edit. "
                 "Write pos_X_Y, neg_X_Y, add_CLASS_X_Y, move_POINT_X_Y, flip_POINT or drop_POINT."
             )
-        named = zip(parts, values, strict=True)
-        return Edit(action, **{part: _PARTS[part].read(name, text) for part, text in named})
+        given = zip(parts, values, strict=True)
+        return Edit(action, **{part: _PARTS[part].read(name, text) for part, text in given})
 
     def spell(self, value: Edit) -> str:
         parts = _PARTS_OF_ACTION.get(value.action, ())

@@ -33,7 +33,8 @@ class Number(Kind):
         except (TypeError, ValueError, OverflowError):
             pass
         raise UserError(
-            f"{name} must be a number from {self.low:g} to {self.high:g}, not {quote(value)}."
+            f"{named(name)} must be a number from {self.low:g} to {self.high:g}, "
+            f"not {quote(value)}."
         )
 
     def spell(self, value: float) -> str:
@@ -52,7 +53,8 @@ class Integer(Kind):
         except (TypeError, ValueError, OverflowError):
             pass
         raise UserError(
-            f"{name} must be a whole number from {self.low:,} to {self.high:,}, not {quote(value)}."
+            f"{named(name)} must be a whole number from {self.low:,} to {self.high:,}, "
+            f"not {quote(value)}."
         )
 
 
@@ -63,7 +65,7 @@ class Choice(Kind):
     def read(self, name: str, value: Any) -> str:
         choice = str(value).strip().lower()
         if choice not in self.choices:
-            raise unknown_name(f"{name} value", str(value), self.choices)
+            raise unknown_name(f"{named(name)} value", str(value), self.choices)
         return choice
 
 
@@ -75,7 +77,8 @@ class Text(Kind):
         text = str(value).strip()
         if not 0 < len(text) <= self.longest or "\0" in text:
             raise UserError(
-                f"{name} needs a name of 1 to {self.longest:,} characters, not {quote(text)}."
+                f"{named(name)} needs a name of 1 to {self.longest:,} characters, "
+                f"not {quote(text)}."
             )
         return text
 
@@ -94,11 +97,15 @@ class Many(Kind):
             try:
                 value = self.split(value)
             except csv.Error:
-                raise UserError(f"{name} must be a short list with commas between.") from None
+                raise UserError(
+                    f"{named(name)} must be a short list with commas between."
+                ) from None
         given = list(value) if isinstance(value, Iterable) else [value]
         if not self.fewest <= len(given) <= self.most:
             count = self.most if self.fewest == self.most else f"{self.fewest} to {self.most:,}"
-            raise UserError(f"{name} takes {count} values with commas between, not {len(given):,}.")
+            raise UserError(
+                f"{named(name)} takes {count} values with commas between, not {len(given):,}."
+            )
         items = [self.item.read(name, item) for item in given]
         return tuple(dict.fromkeys(items) if self.distinct else items)
 
@@ -170,7 +177,9 @@ class Intervals(Many):
         ends = super().read(name, value)
         for low, high in zip(ends[::2], ends[1::2], strict=True):
             if low > high or (low == high and not self.may_be_points):
-                raise UserError(f"{name} must run from low to high, not from {low:g} to {high:g}.")
+                raise UserError(
+                    f"{named(name)} must run from low to high, not from {low:g} to {high:g}."
+                )
         return ends
 
 
@@ -190,4 +199,4 @@ class Width(Kind):
         except UserError:
             low, high = self.millimetres.low, self.millimetres.high
             cure = f"Use {', '.join(self.names)} or millimetres from {low:g} to {high:g}."
-            raise unknown_name(name, text, self.names, cure) from None
+            raise unknown_name(named(name), text, self.names, cure) from None

@@ -5,12 +5,13 @@ import pytest
 from scipy import sparse
 
 import strategies
-from tests.oracle import assert_exact
+from tests.oracle import assert_exact, tolerance
 from tests.strategies.problems import SHAPES, problem, stored, table
 
 everyone = pytest.mark.parametrize("name", strategies.names())
 by_the_data = pytest.mark.parametrize("name", [n for n in strategies.names() if n != "random"])
 any_shape = pytest.mark.parametrize("shape", SHAPES)
+any_classes = pytest.mark.parametrize("classes", [2, 3])
 
 
 @everyone
@@ -23,9 +24,10 @@ def test_it_has_a_sentence_and_a_formula(name):
 
 @everyone
 @any_shape
-def test_a_run_queries_the_largest_score(name, shape):
-    X, y = table(shape, 40, seed=1)
-    X, labeled = stored(shape, X), [0, 1]
+@any_classes
+def test_a_run_queries_the_largest_score(name, shape, classes):
+    X, y = table(shape, 40, seed=1, classes=classes)
+    X, labeled = stored(shape, X), list(range(classes))
     for row in strategies.run(name, X, y, labeled, budget=5, seed=3).queried:
         pool = np.delete(np.arange(len(y)), labeled)
         scores = strategies.score(name, X[labeled], y[labeled], X[pool], seed=3)
@@ -108,6 +110,33 @@ def test_a_cap_on_the_candidates_is_seeded_and_idle_when_large(name):
     assert queried(max_candidates=3) == queried(max_candidates=3) != queried()
     assert queried(max_candidates=3, seed=1) != queried(max_candidates=3)
     assert queried(max_candidates=60) == queried()
+
+
+@by_the_data
+@any_shape
+@any_classes
+def test_scoring_a_subset_is_indexing_the_whole_pools_scores(name, shape, classes):
+    X, y = table(shape, 50, classes=classes)
+    state, strategy = strategies.state_of(stored(shape, X), y, range(9)), strategies.get(name)
+    whole, some = strategy.scores(state), [3, 4, 17, 40]
+    part = strategy.scores(state, state.candidates()[some])
+    np.testing.assert_allclose(part, whole[some], rtol=0, atol=tolerance(whole))
+
+
+@everyone
+@any_classes
+@pytest.mark.parametrize("model", ["logistic", "naive-bayes"])
+def test_batches_use_up_the_pool_with_any_model_or_it_says_why_not(name, classes, model):
+    X, y = table("plane", 12, classes=classes)
+
+    def queried():
+        return strategies.run(name, X, y, range(classes), 99, batch=4, model=model).queried
+
+    if model != "logistic" and strategies.get(name).needs_weights:
+        with pytest.raises(strategies.InputError, match="needs the weights"):
+            queried()
+    else:
+        assert sorted(queried()) == list(range(classes, 12))
 
 
 def test_random_is_uniform_over_seeds():

@@ -5,7 +5,7 @@ import pytest
 
 import strategies
 from strategies.fitting import TIGHT
-from tests.oracle import Oracle, assert_exact
+from tests.oracle import ManyClassOracle, Oracle, assert_exact
 from tests.strategies.problems import problem
 from tests.stress import numerics, referee
 
@@ -15,6 +15,11 @@ RIGHT = (numerics.AGREES, numerics.MORE_EXACT)
 @pytest.mark.parametrize("first", range(0, 400, 100))
 def test_hard_problems(first):
     verdicts = {seed: numerics.verdict(seed) for seed in range(first, first + 100)}
+    assert {seed: verdict for seed, verdict in verdicts.items() if verdict not in RIGHT} == {}
+
+
+def test_hard_problems_with_more_classes():
+    verdicts = {seed: numerics.verdict(seed, classes=3 + seed % 3) for seed in range(60)}
     assert {seed: verdict for seed, verdict in verdicts.items() if verdict not in RIGHT} == {}
 
 
@@ -34,11 +39,14 @@ def test_the_referee_agrees_with_scikit_learn_on_an_easy_problem(name):
     given = problem("plane", pool=4)
     exact = referee.scores(name, *given, 100.0, lambda X, y: np.zeros(3))
     assert_exact(exact, Oracle(*given).scores(name))
+    given = problem("plane", pool=2, classes=3)
+    exact = referee.scores(name, *given, 100.0, lambda X, y: np.zeros(3), classes=3)
+    assert_exact(exact, ManyClassOracle(*given).scores(name))
 
 
 def test_a_wrong_score_is_caught(monkeypatch):
     score = strategies.score
-    monkeypatch.setattr(strategies, "score", lambda *given: score(*given) * 1.001)
+    monkeypatch.setattr(strategies, "score", lambda *given, **more: score(*given, **more) * 1.001)
     assert numerics.verdict(0) not in RIGHT
 
 

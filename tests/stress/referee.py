@@ -72,44 +72,60 @@ def _objective(rows, C, w):
     return w @ w / (2 * C) + loss(rows @ w).sum()
 
 
-def scores(name, X, y, pool, candidates, C, first_guess):
-    """For any strategy but `random`. `first_guess(X, y)` gives weights."""
+def scores(name, X, y, pool, candidates, C, first_guess, classes=2):
+    """For the papers' strategies but `random`. `first_guess(X, y)` gives two-class weights."""
     with localcontext(DIGITS):
         on_pool, candidates = candidates is None, pool if candidates is None else candidates
         L, U, points = (exactly(extended(part)) for part in (X, pool, candidates))
-        rows, C = L * exactly(y)[:, None], Decimal(C)
-        squares = (points * points).sum(axis=1)
+        C, squares = Decimal(C), (points * points).sum(axis=1)
         reach = max(*squares, *(U * U).sum(axis=1), *(L * L).sum(axis=1)).sqrt()
-        w = fit(rows, C, first_guess(X, y), reach)
-        P = np.array([sigmoid(points @ w), sigmoid(-points @ w)])
-        v = P[0] * P[1]
+        # A row for each two-class model, and a column for each label.
+        sign_of = np.array([[1, -1]]) if classes == 2 else 2 * np.eye(classes, dtype=int) - 1
+        signs = [y] if classes == 2 else sign_of[:, y]
+        rows = [L * exactly(own)[:, None] for own in signs]
+        W = [fit(r, C, first_guess(X, own), reach) for r, own in zip(rows, signs, strict=True)]
+        P = _probabilities(points, W)
         if name == "entropy":
-            return _entropy(points @ w).astype(float)
+            return _entropy(points, W).astype(float)
         if name == "mmc":
-            return (2 * v * np.sqrt(squares)).astype(float)
+            return (2 * sum(_curvature(points, w) for w in W) * np.sqrt(squares)).astype(float)
         if name == "fivr":
-            shares = sigmoid(U @ w) * sigmoid(-U @ w) / len(U)
-            trace = shares @ (U * U).sum(axis=1) + len(w) / C
-            covered = (points @ U.T) ** 2 @ shares + squares / C
-            return (-C * (trace - C * v * covered / (1 + C * v * squares))).astype(float)
+            return sum(_fisher(points, squares, U, C, w) for w in W).astype(float)
+
+        def refits(k, point):
+            for sign in (1, -1):
+                more = np.vstack([rows[k], sign * exactly(np.append(point, 1))])
+                guess = first_guess(np.vstack([X, point]), np.append(signs[k], sign))
+                yield sign, (more, fit(more, C, guess, reach))
 
         def table(criterion, given):
-            V = np.empty((2, len(given)), object)
-            for (side, i), _ in np.ndenumerate(V):
-                label = 1 - 2 * side
-                more = np.vstack([rows, label * exactly(np.append(given[i], 1))])
-                guess = first_guess(np.vstack([X, given[i]]), np.append(y, label))
-                V[side, i] = _judge(criterion, more, U, C, fit(more, C, guess, reach))
+            V = np.empty((classes, len(given)), object)
+            for i, point in enumerate(given):
+                both = [dict(refits(k, point)) for k in range(len(W))]
+                for label in range(classes):
+                    fits = [own[sign] for own, sign in zip(both, sign_of[:, label], strict=True)]
+                    V[label, i] = _judge(criterion, fits, U, C)
             return V
 
         if name == "aal":
-            errors = (np.array([sigmoid(U @ w), sigmoid(-U @ w)]) * table("error", pool)).sum(0)
-            return _adaptive(L, U, None if on_pool else points, w, errors).astype(float)
+            errors = (_probabilities(U, W) * table("error", pool)).sum(0)
+            return _adaptive(L, U, None if on_pool else points, W, errors).astype(float)
         criterion, rule = PAIRS.get(name, name).split(":")
         return (-RULES[rule](P, table(criterion, candidates))).astype(float)
 
 
-def _adaptive(L, U, points, w, expected_errors):
+def _curvature(rows, w):
+    return sigmoid(rows @ w) * sigmoid(-rows @ w)
+
+
+def _fisher(points, squares, U, C, w):
+    shares, v = _curvature(U, w) / len(U), _curvature(points, w)
+    trace = shares @ (U * U).sum(axis=1) + len(w) / C
+    covered = (points @ U.T) ** 2 @ shares + squares / C
+    return -C * (trace - C * v * covered / (1 + C * v * squares))
+
+
+def _adaptive(L, U, points, W, expected_errors):
     scale = np.vstack([L, U]).var(axis=0).sum() or Decimal(1)
 
     def kernel(A, B):
@@ -121,7 +137,7 @@ def _adaptive(L, U, points, w, expected_errors):
         return (share if share < 1e-40 else -(1 - share).ln()) / 2
 
     def mixed(rows, densities, beta):
-        return _entropy(rows @ w) ** beta * (densities ** (1 - beta) if beta < 1 else 1)
+        return _entropy(rows, W) ** beta * (densities ** (1 - beta) if beta < 1 else 1)
 
     of_pool = np.array([density(u, np.delete(U, i, axis=0)) for i, u in enumerate(U)])
     betas = [Decimal(tenths) / 10 for tenths in range(1, 11)]
@@ -137,17 +153,35 @@ def _first_best(values):
     return next(i for i, value in enumerate(values) if value >= best - Decimal(TIE) * abs(best))
 
 
-def _entropy(margins):
-    return sigmoid(margins) * loss(margins) + sigmoid(-margins) * loss(-margins)
+def _odds_against(rows, W):
+    """(1 − P) / P for each label."""
+    margins = np.array([rows @ w for w in W])
+    if len(W) == 1:
+        q = sigmoid(np.array([margins[0], -margins[0]]))
+    else:
+        logs = -loss(margins)
+        q = np.vectorize(_odds, otypes=[object])(logs - logs.max(axis=0))
+    return np.array([np.delete(q, k, axis=0).sum(axis=0) / q[k] for k in range(len(q))])
 
 
-def _judge(criterion, rows, U, C, w):
+def _probabilities(rows, W):
+    return 1 / (1 + _odds_against(rows, W))
+
+
+def _entropy(rows, W):
+    term = np.vectorize(lambda r: (r if r < 1e-40 else (1 + r).ln()) / (1 + r), otypes=[object])
+    return term(_odds_against(rows, W)).sum(axis=0)
+
+
+def _judge(criterion, fits, U, C):
+    W = [w for _, w in fits]
     if criterion == "variance":
-        g = U.T * (sigmoid(U @ w) * sigmoid(-U @ w))
-        return (g * over_hessian(rows, sigmoid(rows @ w) * sigmoid(-rows @ w), C, g)).sum()
+        terms = ((U.T * _curvature(U, w), rows, _curvature(rows, w)) for rows, w in fits)
+        return sum((g * over_hessian(rows, v, C, g)).sum() for g, rows, v in terms)
     if criterion == "error":
-        return sigmoid(-np.abs(U @ w)).sum()
+        least = _odds_against(U, W).min(axis=0)
+        return (least / (1 + least)).sum()
     if criterion == "objective":
-        return _objective(rows, C, w)
-    labeled = loss(rows @ w).sum() if criterion != "entropy" else 0
-    return labeled + (_entropy(U @ w).sum() if criterion != "loss" else 0)
+        return sum(_objective(rows, C, w) for rows, w in fits)
+    labeled = sum(loss(rows @ w).sum() for rows, w in fits) if criterion != "entropy" else 0
+    return labeled + (_entropy(U, W).sum() if criterion != "loss" else 0)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsClassifier
 
 import synthetic
 
@@ -77,3 +78,23 @@ def test_a_line_nearly_learns_tilted_u_and_one_bar_misleads():
 def test_bad_input(change, cause):
     with pytest.raises(ValueError, match=cause):
         synthetic.sample(**{"name": "xor"} | change)
+
+
+@pytest.mark.parametrize("classes", [3, 8])
+@pytest.mark.parametrize("name", [n for n in synthetic.names() if synthetic.describe(n).draw_many])
+def test_more_classes_are_all_present_and_can_be_told_apart(name, classes):
+    X, y = synthetic.sample(name, 2400, classes=classes)
+    counts = np.bincount(y)
+    assert np.ptp(counts[:-1]) <= 1
+    assert counts[-1] == (480 if name == "imbalanced" else 2400) / classes
+    neighbours = KNeighborsClassifier().fit(X[:1800], y[:1800])
+    assert neighbours.score(X[1800:], y[1800:]) > 0.75
+    same_points, noisy = synthetic.sample(name, 2400, classes=classes, noise=0.1)
+    assert np.array_equal(same_points, X)
+    assert np.mean(noisy != y) == pytest.approx(0.1, abs=0.002)
+    assert set(synthetic.sample(name, classes, classes=classes)[1]) == set(range(classes))
+
+
+def test_a_two_class_shape_names_those_that_take_more():
+    with pytest.raises(ValueError, match=r"moons has two classes.*spiral"):
+        synthetic.sample("moons", classes=3)

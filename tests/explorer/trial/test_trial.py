@@ -2,11 +2,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sklearn.metrics import balanced_accuracy_score
+from scipy.special import expit
+from sklearn import metrics
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.svm import SVC
 
 from explorer.data import Table, load
-from explorer.settings import RunSettings, UserError
-from explorer.trial import follow, make_trial, run_strategy
+from explorer.settings import MEASURES, RunSettings, UserError
+from explorer.trial import follow, make_trial, reference_levels, run_strategy
 from tests.oracle import liblinear
 
 
@@ -19,7 +22,7 @@ def own_table(rows=101):
 
 def mean_alc(name, strategy, trials, **settings):
     runs = (make_trial(load(name), RunSettings(**settings), n) for n in range(trials))
-    return np.mean([run_strategy(trial, strategy).alc for trial in runs])
+    return np.mean([run_strategy(trial, strategy).curves["accuracy"].mean() for trial in runs])
 
 
 def test_a_set_is_split_into_halves_with_a_starting_row_of_each_class():
@@ -32,18 +35,80 @@ def test_a_set_is_split_into_halves_with_a_starting_row_of_each_class():
     assert set(trial.rows) != set(other.rows)
 
 
-def test_the_curve_is_scikit_learns_test_accuracy_before_and_after_each_query():
-    trial = make_trial(load("imbalanced"), RunSettings(budget=6))
-    trace = run_strategy(trial, "ueer")
-    assert len(trial.y_test) == 2000
-    for step in range(7):
-        rows = [*trial.start, *trace.queried[:step]]
-        model = liblinear(tol=1e-10)
-        said = model.fit(trial.X[rows], trial.y[rows]).predict(trial.X_test)
-        assert trace.accuracy[step] == pytest.approx(np.mean(said == trial.y_test))
-        balanced = balanced_accuracy_score(trial.y_test, said)
-        assert trace.balanced_accuracy[step] == pytest.approx(balanced)
-    np.testing.assert_array_equal(follow(trial, trace.queried).accuracy, trace.accuracy)
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"classes": 4, "batch": 4},
+        {"model": "svm", "initial": 9},
+        {"model": "svm", "classes": 3},
+    ],
+    ids=str,
+)
+def test_the_curves_are_scikit_learns_measures_before_and_after_each_round(settings):
+    trial = make_trial(load("imbalanced"), RunSettings(budget=6, **settings))
+    trace, truth = run_strategy(trial, "entropy", list(MEASURES)), trial.y_test
+    assert len(truth) == 2000
+    assert len(trial.start) == settings.get("initial", settings.get("classes", 2))
+    assert trace.counts.tolist() == ([0, 4, 6] if "batch" in settings else list(range(7)))
+    for step, count in enumerate(trace.counts):
+        rows = [*trial.start, *trace.queried[:count]]
+        model = SVC() if "model" in settings else OneVsRestClassifier(liblinear(tol=1e-10))
+        values = model.fit(trial.X[rows], trial.y[rows]).decision_function(trial.X_test)
+        P = expit(np.column_stack([-values, values]) if values.ndim == 1 else values)
+        P /= P.sum(axis=1, keepdims=True)
+        said = model.classes_[P.argmax(axis=1)]
+        expected = {
+            "accuracy": metrics.accuracy_score(truth, said),
+            "balanced": metrics.balanced_accuracy_score(truth, said),
+            "f1": metrics.f1_score(truth, said, average="macro"),
+            "auc": metrics.roc_auc_score(
+                truth, values if values.ndim == 1 else P, multi_class="ovr"
+            ),
+        }
+        assert {m: curve[step] for m, curve in trace.curves.items()} == pytest.approx(
+            expected, abs=1e-5
+        )
+    followed = follow(trial, trace.queried).curves["accuracy"]
+    np.testing.assert_array_equal(followed[trace.counts], trace.curves["accuracy"])
+
+
+def test_a_setting_in_a_name_is_the_same_run_as_the_runs_setting():
+    plain, changed = (
+        make_trial(load("wine"), RunSettings(**s)) for s in ({}, {"batch": 5, "C": 1})
+    )
+    for name in ("random", "ueer"):
+        ours, theirs = run_strategy(plain, f"{name}[C=1,batch=5]"), run_strategy(changed, name)
+        np.testing.assert_equal(vars(ours), vars(theirs))
+
+
+def test_the_reference_is_the_model_with_every_label_of_the_pool():
+    trial = make_trial(load("clusters"), RunSettings())
+    for name, model in (("eer", liblinear(tol=1e-10)), ("eer[model=svm]", SVC())):
+        accuracy = model.fit(trial.X, trial.y).score(trial.X_test, trial.y_test)
+        assert reference_levels(trial, ["accuracy"], name) == {"accuracy": accuracy}
+
+
+def test_relabelling_never_changes_the_start_and_dropping_changes_one_point():
+    def start(**settings):
+        trial = make_trial(load("imbalanced"), RunSettings(size=40, **settings))
+        return trial.ids[list(trial.start)].tolist(), trial.y[list(trial.start)].tolist()
+
+    first, second = start()[0]
+    for point in range(40):
+        assert start(edits=f"flip_{point},pos_0_0")[0] == [first, second]
+    (kept, heir), labels = start(edits=f"drop_{second}")
+    assert (kept, labels) == (first, [-1, 1])
+    assert start(edits=f"drop_{second},flip_{heir}")[0] == [first, heir]
+    assert start(start=(7, 9), edits="drop_7")[0][1] == 9
+
+
+def test_edits_reach_every_class():
+    plain = make_trial(load("spiral"), RunSettings(classes=3))
+    edited = make_trial(load("spiral"), RunSettings(classes=3, edits="add_2_1_1,flip_0,flip_200"))
+    assert (edited.y[0], edited.y[200]) == ((plain.y[0] + 1) % 3, 0)
+    with pytest.raises(UserError, match="class 3"):
+        make_trial(load("spiral"), RunSettings(classes=3, edits="add_3_1_1"))
 
 
 def test_a_users_table_is_split_by_class_and_cleaned_from_the_pool_alone():
@@ -66,7 +131,7 @@ def test_feature_maps_learn_what_a_line_cannot(name, features):
     def final(features):
         trial = make_trial(load(name), RunSettings(features=features, budget=60))
         np.testing.assert_allclose(trial.to_features(trial.points), trial.X)
-        return run_strategy(trial, "entropy").accuracy[-1]
+        return run_strategy(trial, "entropy").curves["accuracy"][-1]
 
     assert final(features) > 0.94 > final("linear")
 

@@ -143,4 +143,5 @@ def density_ticks(peak: float, *, signed: bool = False) -> dict[float, str]:
 
 
 def hex_colours(colormap: Colormap) -> list[str]:
-    return [to_hex(colormap(i)) for i in range(colormap.N)]
+    levels = np.rint(255 * colormap(np.arange(colormap.N))[:, :3]).astype(np.uint8)
+    return [f"#{bytes(colour).hex()}" for colour in levels]

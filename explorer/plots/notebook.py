@@ -7,8 +7,10 @@ import holoviews as hv
 
 from explorer.figures import KINDS, figure
 from explorer.figures.kinds import kind_name
-from explorer.plots.curves import curve_plot
-from explorer.plots.maps import map_plots
+from explorer.figures.kinds.content import Series
+from explorer.plots.curves import curve_chart
+from explorer.plots.layers import Chart
+from explorer.plots.maps import legend_of, map_charts
 from explorer.settings import UserError
 from explorer.wording import listed
 
@@ -30,7 +32,7 @@ def plot(kind: str, **settings: Any) -> hv.core.Dimensioned:
 
     Returns
     -------
-    HoloMap or Overlay
+    DynamicMap or Overlay
         Of several panels, a Layout of them. Add your own elements with `*` and `+`.
 
     Examples
@@ -47,13 +49,23 @@ def plot(kind: str, **settings: Any) -> hv.core.Dimensioned:
     picture = figure(kind, format="html", **settings)
     _load_bokeh()
     series, display = picture.content.series, picture.recipe.view.display
-    panels = map_plots(picture, colour_bar=True) or [
-        curve_plot(one, display) for one in series.curves
+    charts = map_charts(series, legend_of(picture).bar) or [
+        curve_chart(one, display) for one in series.curves
     ]
+    panels = [_with_slider(chart, series) for chart in charts]
     if len(panels) == 1:
         return panels[0]
     across = 2 if len(panels) == 4 or not series.maps else MOST_ACROSS
     return hv.Layout(panels).cols(across).opts(shared_axes=False, backend="bokeh")
+
+
+def _with_slider(chart: Chart, series: Series) -> hv.DynamicMap | hv.Overlay:
+    """A HoloMap would draw every frame before it shows the first, which takes many seconds."""
+    frames = {stop: chart.overlay(stop) for stop in chart.frames}
+    if len(frames) == 1:
+        return frames[series.opening]
+    slider = hv.Dimension(series.slider, values=list(frames), default=series.opening)
+    return hv.DynamicMap(lambda stop: frames[stop], frames, kdims=[slider])
 
 
 @cache

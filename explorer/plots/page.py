@@ -1,7 +1,7 @@
 """A figure as one HTML file that needs no server, and asks for nothing from outside.
 
-HoloViews draws each panel at every stop of the slider. The page keeps only the columns of data
-that changed, and swaps them in.
+HoloViews draws each panel once. For the other stops of the slider the page keeps only the columns
+that change, and swaps them in.
 """
 
 import json
@@ -17,93 +17,93 @@ import jinja2
 import numpy as np
 from bokeh.embed import json_item
 from bokeh.models import ColumnDataSource, HoverTool, Plot
-from bokeh.resources import Resources
+from bokeh.util.paths import static_path
 
 from explorer.figures import Picture
-from explorer.figures.drawing.legend import legend_alone
-from explorer.figures.drawing.plate import Plate
+from explorer.figures.drawing.legend import Legend, legend_alone
 from explorer.figures.files.formats import FORMATS
 from explorer.figures.files.rendering import still
-from explorer.figures.kinds import captions
-from explorer.plots.curves import curve_plot
-from explorer.plots.maps import ROOM, map_plots
+from explorer.maps.grid import Floats
+from explorer.plots.curves import curve_chart
+from explorer.plots.layers import Chart, Layer
+from explorer.plots.maps import legend_of, map_charts
 
-# An image keeps this many levels between its extremes, which lets it pack small.
-LEVELS = 1024
+# An image keeps up to this many levels between its extremes, which lets it pack small.
+SHADES, VALUES = 256, 1024
 _one_at_a_time = Lock()  # HoloViews keeps its options in one store for the whole process
 
 
 def page(picture: Picture) -> bytes:
     series, display = picture.content.series, picture.recipe.view.display
     stops = list(series.stops)
+    maps = map_charts(series)
+    curves = [curve_chart(one, display, stops if maps else ()) for one in series.curves]
     with _one_at_a_time:
-        maps = map_plots(picture, colour_bar=False)
-        curves = [curve_plot(one, display, stops if maps else ()) for one in series.curves]
-        items = []
-        for done, shown in enumerate(both := [*maps, *curves]):
-            picture.progress(f"Panel {done + 1} of {len(both)}", done, len(both))
-            items.append(_as_json(_with_frames(shown, stops)))
+        items = [_as_json(_with_frames(chart)) for chart in (*maps, *curves)]
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("explorer.plots", "."), autoescape=True, trim_blocks=True
     )
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}  # Bokeh needs its order
     return (
         templates.get_template("page.html")
         .render(
             recipe_field=FORMATS["html"],
             recipe=picture.recipe.to_json(),
             caption=picture.caption,
-            maps=list(series.maps),
-            curves=[captions.title(one.dataset, display) for one in series.curves],
+            maps=[chart.title for chart in maps],
+            curves=[chart.title for chart in curves],
             stops=list(series.stops.values()),
             opening=stops.index(series.opening),
-            legend=_legend(picture) if maps else "",
+            legend=_legend(legend_of(picture)) if maps else "",
             items=items,
-            bokeh=Resources("inline", components=["bokeh"], log_level="warn").render_js(),
+            bokeh=(static_path() / "js" / "bokeh.min.js").read_text("utf-8"),
         )
         .encode()
     )
 
 
-def _with_frames(shown: hv.HoloMap | hv.Overlay, stops: Sequence[int]) -> Plot:
+def _with_frames(chart: Chart) -> Plot:
     """The Bokeh plot. Its tags pair each source that changes with its data at every stop."""
-    drawn = hv.renderer("bokeh").get_plot(shown)
-    plot, frames = drawn.state, []
-    sources = list(dict.fromkeys(renderer.data_source for renderer in plot.renderers))
-    for stop in stops if isinstance(shown, hv.HoloMap) else [None]:
-        if stop is not None:
-            drawn.update((stop,))
-        frames.append([{name: _packed(c) for name, c in one.data.items()} for one in sources])
+    plot = hv.render(chart.overlay(list(chart.frames)[-1]), backend="bokeh")
     plot.tags = []
-    for source, versions in zip(sources, zip(*frames, strict=True), strict=True):
-        first = source.data = versions[0]
-        changing = [
-            name for name in first if not all(_same(v[name], first[name]) for v in versions)
-        ]
+    for renderer, *layers in zip(plot.renderers, *chart.frames.values(), strict=True):
+        source = renderer.data_source
+        frames = [_columns(layer) for layer in layers]
+        changing = [name for name in frames[0] if _varies([one[name] for one in frames])]
+        if layers[0].element is hv.Image:
+            source.data.update(frames[-1])
         if changing:
-            held = [ColumnDataSource({name: v[name] for name in changing}) for v in versions]
+            held = [ColumnDataSource({name: one[name] for name in changing}) for one in frames]
             plot.tags.append([source, held])
     # The page's own style sets the sizes and titles, and a finger must be free to scroll.
     plot.update(frame_width=None, frame_height=None, sizing_mode="stretch_both", title=None)
     plot.update(toolbar_location=None, tools=[t for t in plot.tools if isinstance(t, HoverTool)])
     for legend in plot.legend:
-        legend.update(ncols=2, location="center")
+        legend.update(ncols=2, spacing=6, location="center")
         plot.right.remove(legend)
         plot.add_layout(legend, "below")
-    drawn.cleanup()
     return plot
 
 
-def _packed(column: Any) -> Any:
-    if isinstance(column, list) and len(column) == 1 and np.ndim(column[0]) == 2:
-        [image] = column
-        spread = np.ptp(image)
-        step = 2.0 ** np.floor(np.log2(spread / LEVELS)) if spread > 0 else 1.0
-        return [(np.rint(image / step) * step).astype(np.float32)]
-    return column
+def _columns(layer: Layer) -> dict[str, Any]:
+    """As Bokeh has them. An image is a row of one, and its colours come from the column `image`."""
+    if layer.element is not hv.Image:
+        scores = {"score": np.float32(layer.columns["score"])} if "score" in layer.columns else {}
+        return {**layer.columns, **scores}
+    _, _, (_, shades), (name, values) = layer.columns.items()
+    return {"image": [_rounded(shades, SHADES)], name: [_rounded(values, VALUES)]}
 
 
-def _same(first: Any, second: Any) -> bool:
-    return len(first) == len(second) and all(map(np.array_equal, first, second))
+def _rounded(image: Floats, levels: int) -> Any:
+    """To a binary step, which leaves most bits zero."""
+    spread = np.ptp(image)
+    step = 2.0 ** np.ceil(np.log2(spread / levels)) if spread > 0 else np.spacing(1.0)
+    return (np.rint(image / step) * step).astype(np.float32)
+
+
+def _varies(columns: Sequence[Any]) -> bool:
+    first, *others = (np.asarray(column).tobytes() for column in columns)
+    return any(other != first for other in others)
 
 
 def _as_json(plot: Plot) -> Any:
@@ -117,9 +117,6 @@ def _as_json(plot: Plot) -> Any:
     return json.loads(text)
 
 
-def _legend(picture: Picture) -> str:
-    plate = picture.content.frames[0]
-    assert isinstance(plate, Plate)
-    legend = plate.legend(ROOM)
+def _legend(legend: Legend) -> str:
     plain = replace(legend, bar=legend.bar and replace(legend.bar, hatched=False))
     return b64encode(still(legend_alone(plain), "svg")).decode()

@@ -68,7 +68,13 @@ def preference(request: Request) -> Content:
     return Content(
         [_plate(request, done, panels, Legend(entries, bar))],
         _caption(
-            request, done, names, opening, meaning, "Thin lines are single runs." * bool(shown)
+            request,
+            done,
+            names,
+            opening,
+            meaning,
+            "Thin lines are single runs." * bool(shown),
+            f"The slider also shows each {unit.lower()} alone." * (len(stops) > 1),
         ),
         ("layer", "dataset", "strategy", "x", "y", "density"),
         rows,
@@ -200,7 +206,7 @@ def _plate(request: Request, done: BySet, densities: Panels, legend: Legend) -> 
         Panel(
             captions.title(name, display),
             captions.title(dataset, display),
-            *marks.axes_of(one.map.grid, one.axis_names),
+            *marks.axes_of(one.grid, one.axis_names),
             one.paint,
         )
         for (dataset, name, stop), one in densities.items()

@@ -11,7 +11,7 @@ from explorer.figures import palette
 from explorer.figures.drawing import marks
 from explorer.figures.drawing.arrangement import Room
 from explorer.figures.drawing.legend import HATCH
-from explorer.maps import DifferenceMap, PreferenceMap
+from explorer.maps import DifferenceMap, Grid, PreferenceMap
 from explorer.maps.grid import Floats
 
 RUN: dict[str, Any] = {"lw": 0.3, "alpha": 0.4}
@@ -33,6 +33,10 @@ class DensityPanel:
     outline: Mapping[int, Sequence[Floats]]
     runs: Sequence[Floats]
     coloured: bool
+
+    @property
+    def grid(self) -> Grid:
+        return self.map.grid
 
     @property
     def colormap(self) -> Colormap:

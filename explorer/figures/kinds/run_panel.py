@@ -15,7 +15,7 @@ from explorer.figures.drawing import marks
 from explorer.figures.drawing.arrangement import Room
 from explorer.figures.drawing.labels import draw_labels, place_labels
 from explorer.figures.palette import ClassLook
-from explorer.maps import ScoreMap
+from explorer.maps import Grid, ScoreMap
 from explorer.maps.grid import Floats
 from explorer.settings import Display
 from explorer.trial import Trial
@@ -57,6 +57,14 @@ class RunPanel:
     reference: Sequence[Floats]
     scored: bool
     display: Display
+
+    @property
+    def grid(self) -> Grid:
+        return self.scores.grid
+
+    @property
+    def axis_names(self) -> tuple[str, str]:
+        return self.trial.axis_names
 
     def shows(self, layer: str) -> bool:
         return layer not in self.display.hide

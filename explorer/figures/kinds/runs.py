@@ -21,7 +21,7 @@ from explorer.figures.kinds.run_panel import HIDDEN_CLASS, RunPanel, legend_entr
 from explorer.figures.pending import entry
 from explorer.maps import YOU, Grid, model_map, score_map
 from explorer.maps.score import reference_boundary
-from explorer.settings import USUAL_STEP, UserError, named
+from explorer.settings import MEASURES, USUAL_STEP, UserError, named
 from explorer.trial import Trial, follow, make_trial, reference, steps, trace_of
 from explorer.trial.chance import chance_level
 from explorer.wording import counted, listed
@@ -215,13 +215,15 @@ def _plate(runs: Runs, shown: Sequence[int], heading: str = "") -> Plate:
             title = captions.title(name, display)
             # In a filmstrip, time runs from left to right.
             column, row = (scene, title) if len(shown) > 1 and not several_sets else (title, scene)
-            x, y = axes_of(one.scores.grid, one.trial.axis_names)
+            x, y = axes_of(one.grid, one.axis_names)
             panels.append(Panel(column, row, x, y, one.paint))
 
     bar = None
     if runs.scored and "map" not in display.hide:
         ticks = {0: "0%", 1: "100%", 0.5: "50%"}
-        meaning = "Percentile of the score" if display.colour == "rank" else "Score, lowest to highest"
+        meaning = (
+            "Percentile of the score" if display.colour == "rank" else "Score, lowest to highest"
+        )
         bar = ColourBar(palette.SCORE, f"{meaning}, in each panel", ticks)
     longest = max(len(one.numbered) for one in runs.panels.values())
     classes = captions.class_names([one.trial.class_names for one in runs.panels.values()])
@@ -278,6 +280,7 @@ def _caption(runs: Runs, names: list[str], shown: Sequence[int], moving: bool) -
         * any(one.numbered for one in panels),
         "The dashed boundary is the one that all the labels of the pool would give."
         * any(one.reference for one in panels),
+        f"The curves show test {MEASURES[request.measure]}." * (request.format == "html"),
         "The classes of unlabelled points are hidden." * ("classes" in display.hide),
         "Your picks were chosen by hand." * bool(view.selection.picks),
         captions.projection_in_words(request.sources, run, display),

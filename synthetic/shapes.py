@@ -84,7 +84,7 @@ def xor(rng: Generator, y: Labels, spread: float) -> Points:
 
 def spiral(rng: Generator, y: Labels, spread: float, classes: int) -> Points:
     radius = 3.5 * np.sqrt(rng.uniform(0.02, 1, len(y)))
-    arm = radius[:, None] * _on_unit_circle(2 * np.pi * y / classes + 2.4 * radius / classes)
+    arm = radius[:, None] * _on_unit_circle(2 * np.pi * y / classes + 3.6 * radius / classes)
     return arm + 0.25 * min(1, 3 / classes) * _scatter(rng, y, spread)
 
 

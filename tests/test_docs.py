@@ -24,13 +24,21 @@ from tests.shared import shared
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+)")?\n((?s:.*?))^```', re.MULTILINE)
+RUN_ELSEWHERE = ("python3 -m venv .venv &&", "python -m tests.")
+WITH_CODE = [
+    page
+    for page in PAGES
+    if any(
+        language == "python" or (language == "sh" and not code.startswith(RUN_ELSEWHERE))
+        for language, _, code in BLOCK.findall(page.read_text(encoding="utf-8"))
+    )
+]
 SHORTER = {
     "bench paper": ["--trials", "1", "--budget", "1"],
     "bench": ["--trials", "2", "--budget", "2"],
     "figure preference": ["--repetitions", "2"],
     "figure difference": ["--repetitions", "6"],
 }
-every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
 def run_prefmap(words, target, command):
@@ -52,7 +60,7 @@ def run_block(code, command):
     code = code.replace("$VIRTUAL_ENV", sys.prefix).replace("8786", str(free_port()))
     with ExitStack() as terminals:
         for line in code.splitlines():
-            if line.startswith(("python3 -m venv .venv &&", "python -m tests.")):
+            if line.startswith(RUN_ELSEWHERE):
                 continue
             line, _, target = line.partition(" > ")
             program, *words = shlex.split(line, comments=True)
@@ -73,10 +81,10 @@ def is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-@every_page
+@pytest.mark.parametrize("page", WITH_CODE, ids=lambda page: page.name)
 def test_examples(page, command, monkeypatch):
     text, names = page.read_text(encoding="utf-8"), {"__name__": "example"}
-    if "\nprefmap bench paper" in text:
+    if page.name == "results.md":
         monkeypatch.setenv("PREFMAP_DATA", str(shared("data")))
     for language, title, code in BLOCK.findall(text):
         if title:
@@ -87,10 +95,20 @@ def test_examples(page, command, monkeypatch):
             run_block(code, command)
 
 
-@every_page
-def test_links_lead_somewhere(page):
-    targets = re.findall(r"]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {"", *(re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings)}
+
+
+def test_links_lead_somewhere():
+    links = [
+        (page.parent / file if file else page, anchor)
+        for page in PAGES
+        for file, anchor in re.findall(r"]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text("utf-8"))
+    ]
+    assert len(links) > len(PAGES)
+    assert [file for file, _ in links if not file.exists()] == []
+    assert [link for link in links if link[1] and link[1] not in anchors(link[0])] == []
 
 
 def test_every_setting_and_page_is_listed():

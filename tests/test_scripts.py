@@ -15,8 +15,9 @@ SHARES = {
     "speed.clicks": ([1], "change of data set"),
     "speed.drawing": ([1], "png"),
     "speed.reading": ([500], "Target"),
-    "stress.numerics": ([8], "scikit-learn"),
-    "stress.results_files": (["--kills", 0], "No cell was lost"),
+    "stress.numerics": ([10], "scikit-learn"),
+    "stress.claims": ([5, 5], "were false"),
+    "stress.results_files": (["--kills", 3], "No cell was lost"),
     "stress.server": ([2, 1, 3], "opened and closed"),
 }
 
@@ -26,7 +27,7 @@ def test_a_share_runs_to_its_end(script):
     arguments, last_words = SHARES[script]
     line = [sys.executable, "-m", f"tests.{script}", *map(str, arguments)]
     run = subprocess.run(line, cwd=ROOT, capture_output=True, encoding="utf-8", timeout=600)
-    assert "Traceback" not in run.stderr, run.stderr
+    assert (run.returncode, "Traceback" in run.stderr) == (0, False), run.stdout + run.stderr
     assert last_words in run.stdout.splitlines()[-1]
 
 

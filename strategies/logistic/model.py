@@ -145,11 +145,7 @@ class BinaryFit(Fit):
         return a @ (inverse - span.C * np.eye(span.rank)) @ b.T + span.C * points.products(others)
 
     def refit(self, points: Points, labels: Floats | None, tolerance: float) -> BinaryRefit:
-        placed = self.space.place(points)
-        if labels is None:
-            each = np.arange(len(points))
-            placed, labels = placed[np.concatenate([each, each])], SIGNS.repeat(len(points))
-        return BinaryRefit(self.space, self.solver, placed, labels, tolerance)
+        return BinaryRefit(self.space, self.solver, points, labels, tolerance)
 
     def work(self, refits: int) -> int:
         rows = 20 * len(self.labelling.y) + len(self.labelling.pool_rows)

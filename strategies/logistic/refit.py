@@ -13,8 +13,8 @@ from strategies.kernels.sums import sum_entropy, sum_loss, sum_room
 from strategies.kernels.variance import sum_variance, variance_room
 from strategies.logistic.solver import Solver
 from strategies.logistic.space import Space
-from strategies.logistic.span import Placed
-from strategies.problem import SIGNS
+from strategies.problem import SIGNS, Points
+from strategies.state import Candidates
 
 _NO_TABLE, _NO_ROWS = np.empty((0, 0)), np.empty(0, np.intp)
 
@@ -25,10 +25,14 @@ class BinaryRefit(Refit):
     entropy_slope = 1.0
 
     def __init__(
-        self, space: Space, solver: Solver, points: Placed, labels: Floats, tolerance: float
+        self, space: Space, solver: Solver, added: Points, labels: Floats | None, tolerance: float
     ) -> None:
+        points = space.place(added)
+        if labels is None:
+            each = np.arange(len(added))
+            points, labels = points[np.concatenate([each, each])], SIGNS.repeat(len(added))
         self.space, self.solver, self.points, self.labels = space, solver, points, labels
-        self.C = space.C
+        self.C, self._added = space.C, added
         self.signed_points = points.coordinates * labels[:, None]
         self.fitted, self.error = solver.fit(self.signed_points, tolerance)
 
@@ -80,6 +84,15 @@ class BinaryRefit(Refit):
     @lazy
     def pool_log_P(self) -> Floats:
         return log_expit(SIGNS[:, None, None] * self.pool_margins)
+
+    def margins_at(self, candidates: Candidates) -> Floats:
+        """w⁺·u, with a row for each model and a column for each of these candidates."""
+        span, added, others = self.space.span, self._added, self.space.place(candidates.points)
+        margins = self.fitted[:, : span.rank] @ others.coordinates[:, : span.rank].T
+        if span.open and len(added):
+            along = span.along(self.space.place(added), others, added.products(candidates.points))
+            margins += self.fitted[:, -1:] * np.tile(along, (len(self) // len(added), 1))
+        return margins
 
     def margins_of(self, models: Indices | slice) -> Floats:
         span, fitted = self.space.span, self.fitted[models]

@@ -15,6 +15,7 @@ from strategies.fitting import Refit, entropy_of, normalised
 from strategies.kernels.lanes import workspace
 from strategies.kernels.rest import rest_room, sum_entropies
 from strategies.logistic.refit import BinaryRefit
+from strategies.state import Candidates
 
 # Below this mean, the kernel's entropies have lost digits.
 LEAST_ENTROPY = 1e-4
@@ -66,6 +67,9 @@ class OneVsRestRefit(Refit):
     @property
     def pool_margins(self) -> Floats:
         raise for_two_classes("refit.pool_margins", self.classes, "refit.pool_P")
+
+    def margins_at(self, candidates: Candidates) -> Floats:
+        raise for_two_classes("refit.margins_at", self.classes, "candidates.binary")
 
     @lazy
     def pool_log_P(self) -> Floats:

@@ -139,14 +139,12 @@ class Span:
     def outside(self, points: Placed) -> Outside:
         """For an open span. Unless the problem keeps its Gram matrix, this makes points × rows."""
         assert self.basis is not None
-        inside, length = points.coordinates[:, :-1], points.coordinates[:, -1]
-        scale = np.divide(1.0, length, out=np.zeros(len(length)), where=length > 0)
-        close = np.flatnonzero((length > 0) & (length**2 < CLOSE**2 * squared_norms(inside)))
+        inside, scale, close = _split(points)
         gram = None if points.rows is None else self.problem.gram
         if gram is not None and points.rows is not None and not len(close):
             return Outside(gram, points.rows, scale, inside)
 
-        narrowed = points.narrowed if points.rows is None else self.problem.rows[points.rows]
+        narrowed = self._narrowed(points)
         table = products(narrowed, self.problem.rows) if gram is None else gram[points.rows]
         lean = inside.copy()
         lean[close] = 0
@@ -154,6 +152,21 @@ class Span:
             residuals = _residuals(self.basis, narrowed[close[part]])
             table[close[part]] = products(residuals, self.problem.rows)
         return Outside(table, np.arange(len(table)), scale, lean)
+
+    def along(self, points: Placed, others: Placed, inner: Floats) -> Floats:
+        """How far the others reach along each point's own direction, given the `inner` products."""
+        assert self.basis is not None
+        inside, scale, close = _split(points)
+        along = inner - inside @ others.coordinates[:, :-1].T
+        # Two points from elsewhere may also meet in columns that no row uses.
+        if points.rows is not None or others.rows is not None or self.problem.used is None:
+            for part in table_blocks(len(close), self.basis.shape[1]):
+                residuals = _residuals(self.basis, self._narrowed(points[close[part]]))
+                along[close[part]] = products(residuals, self._narrowed(others))
+        return along * scale[:, None]
+
+    def _narrowed(self, points: Placed) -> Matrix:
+        return points.narrowed if points.rows is None else self.problem.rows[points.rows]
 
     def _completed(
         self, inside: Floats, narrowed: Matrix, squares: Floats, left_out: Floats | float
@@ -167,6 +180,14 @@ class Span:
             outside[which] = squared_norms(_residuals(self.basis, narrowed[which]))
             outside[which] += np.broadcast_to(left_out, squares.shape)[which]
         return np.column_stack([inside, np.sqrt(outside * (outside > INSIDE**2 * squares))])
+
+
+def _split(points: Placed) -> tuple[Floats, Floats, Indices]:
+    """The parts inside an open span, 1 / the lengths outside, and where those are very short."""
+    inside, length = points.coordinates[:, :-1], points.coordinates[:, -1]
+    scale = np.divide(1.0, length, out=np.zeros(len(length)), where=length > 0)
+    close = np.flatnonzero((length > 0) & (length**2 < CLOSE**2 * squared_norms(inside)))
+    return inside, scale, close
 
 
 def _residuals(basis: Floats, narrowed: Matrix) -> Floats:

@@ -9,6 +9,7 @@ import functools
 import io
 import pickle
 import sys
+import threading
 from collections.abc import Callable
 from importlib.util import resolve_name
 from types import CellType, FunctionType, ModuleType
@@ -30,6 +31,7 @@ Value = TypeVar("Value")
 CONNECTIONS = ("threading", "_thread", "queue", "multiprocessing", "io", "_io")
 _IDENTITY = ("__name__", "__package__", "__file__", "__path__")
 _ATTRIBUTES = ("__defaults__", "__kwdefaults__", "__qualname__", "__module__", "__doc__")
+_LOCKS = {type(make()): make for make in (threading.Lock, threading.RLock)}
 _CACHED = type(functools.cache(len))
 
 
@@ -73,6 +75,8 @@ class _Packer(cloudpickle.Pickler):
             return _cell, (), (value.cell_contents,), None, None, _fill_cell
         if isinstance(value, _CACHED) and is_users(value.__module__):
             return _cached, (value.__wrapped__, value.cache_parameters())
+        if type(value) in _LOCKS:
+            return _LOCKS[type(value)], ()
         if isinstance(value, type) and is_users(value.__module__):
             if value.__module__ in sys.modules:
                 cloudpickle.register_pickle_by_value(sys.modules[value.__module__])
@@ -92,7 +96,7 @@ class _Copier(_Packer):
     def persistent_id(self, value: Any) -> int | None:
         kind = type(value)
         if kind.__module__.partition(".")[0] not in CONNECTIONS:
-            usual = str | bytes | int | float | tuple | list | dict | set | type
+            usual = str | bytes | int | float | tuple | list | dict | set | type | pickle.PickleBuffer
             if isinstance(value, usual | FunctionType | ModuleType) or kind in self.dispatch_table:
                 return None
             try:

@@ -25,6 +25,9 @@ HELPER = "N = -1\ndef bump():\n    global N\n    N += 1\n    return N\n"
 MEMORIES = {
     "global": HELPER + "turn = bump",
     "list": "seen = []\ndef turn():\n    seen.append(1)\n    return len(seen) - 1",
+    "array": "n = np.full(9, -1)\ndef turn():\n    n[0] += 1\n    return n[0]",
+    "frame": "import pandas\nn = pandas.DataFrame({'n': [-1]})\n"
+    "def turn():\n    n.iloc[0, 0] += 1\n    return n.n[0]",
     "default": "def turn(seen=[]):\n    seen.append(1)\n    return len(seen) - 1",
     "attribute": "def turn():\n    turn.n += 1\n    return turn.n\nturn.n = -1",
     "iterator": "turn = iter(range(1000)).__next__",
@@ -42,7 +45,7 @@ MEMORIES = {
             return bump() or read()""",
     "class": """
         class Count:
-            n, lock = -1, None
+            n, lock = -1, threading.RLock()
             @classmethod
             def bump(cls):
                 cls.n += 1

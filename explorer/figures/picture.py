@@ -160,14 +160,17 @@ def prepare(
         files = {source.name: item for item, source in spelt.items() if item not in (sources or ())}
         paths = {**files, **(paths or {})}
     else:
-        from explorer.figures.kinds.stored import from_results
+        from explorer.benchmark import read_results
+        from explorer.figures.kinds.stored import from_results, results_hash
 
         if hasattr(results, "results"):  # what bench returns
             own = {"measure": results.measure, "rename": results.rename}
             settings = {name: value for name, value in own.items() if value} | settings
             results, finished = results.path, results.results
         assert not isinstance(finished, Mapping)
-        content, recipe, stored = from_results(kind, Path(results), finished, view, settings, note)
+        whole = finished or read_results(Path(results).expanduser())
+        content, view, stored = from_results(kind, whole, view, settings, note)
+        recipe = Recipe(kind, view, {Path(results).name: results_hash(stored)})
         handed = {"view": recipe.view, "results": results, "finished": stored}
         failures, paths = {}, {Path(results).name: results}
     if missing := unprintable(content.caption):

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from explorer.figures.files.recipe import Recipe, read_recipe, strategies_of
-from explorer.figures.kinds import KINDS, READING, kind_name
+from explorer.figures.files.recipe import Recipe, read_recipe
+from explorer.figures.kinds import KINDS, READING, kind_name, strategies_of
 from explorer.figures.picture import Picture, prepare
 from explorer.settings import UserError, named
 from explorer.settings.errors import quote
@@ -128,7 +128,7 @@ def _changed(name: str, setting: str, doubt: str = "") -> UserError:
 
 def _check_plugins(recipe: Recipe, kind: str, changes: dict[str, Any]) -> None:
     import strategies
-    from explorer.figures.pending import entry
+    from explorer.trial import entry
 
     if changes.keys() & {"strategies", "model"}:
         return

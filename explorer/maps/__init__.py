@@ -1,5 +1,6 @@
 """Maps as plain results. The app and the figures only draw them."""
 
+from explorer.maps.boundaries import reference_boundary
 from explorer.maps.difference import DifferenceMap, difference_map
 from explorer.maps.explanation import Explanation, explain
 from explorer.maps.grid import Grid, contour_lines
@@ -14,7 +15,7 @@ from explorer.maps.preference import (
     smoothing_for,
 )
 from explorer.maps.repetitions import Repeater, Repetitions, default_repetitions, repeat
-from explorer.maps.score import YOU, ScoreMap, model_map, score_map
+from explorer.maps.score import YOU, ScoreMap, model_map, score_map, score_maps
 
 __all__ = [
     "YOU",
@@ -34,9 +35,11 @@ __all__ = [
     "likeness",
     "model_map",
     "preference_map",
+    "reference_boundary",
     "repeat",
     "round_weights",
     "sample_runs",
     "score_map",
+    "score_maps",
     "smoothing_for",
 ]

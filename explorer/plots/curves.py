@@ -7,7 +7,8 @@ import numpy as np
 
 from explorer.figures import palette
 from explorer.figures.kinds.captions import title
-from explorer.figures.kinds.curves import BAND_OPACITY, Learning
+from explorer.figures.kinds.curves import BAND_OPACITY
+from explorer.figures.kinds.learning import Learning
 from explorer.maps import YOU
 from explorer.plots.layers import Chart, Layer
 from explorer.settings import Display

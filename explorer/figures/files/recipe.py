@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from explorer.figures.files.formats import stored_text
 from explorer.figures.files.shell import command_line
-from explorer.figures.kinds import KINDS, kind_name
+from explorer.figures.kinds import KINDS, kind_name, strategies_of
 from explorer.settings import OPTIONS, UserError, View
 from explorer.settings.errors import quote
 
@@ -35,7 +35,7 @@ class Recipe:
     @classmethod
     def of_runs(cls, kind: str, view: View, sources: "Mapping[str, Source]") -> "Recipe":
         from explorer.figures.kinds.request import own_tables, table_hash
-        from explorer.figures.pending import entry
+        from explorer.trial import entry
 
         tables = own_tables(sources)
         used = (entry(name, view.run) for name in strategies_of(kind, view))
@@ -72,10 +72,6 @@ class Recipe:
         for plugin in plugins if self.plugins else ():
             words += ["--plugin", str(plugin)]
         return command_line([*words, "-o", output])
-
-
-def strategies_of(kind: str, view: View) -> list[str]:
-    return [*view.selection.strategies, *[view.display.against] * (kind == "difference")]
 
 
 def has_recipe(path: Path) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from pkgutil import resolve_name
 
 from explorer.figures.kinds.content import Content
-from explorer.settings import Reading, RunSettings, unknown_name
+from explorer.settings import Reading, RunSettings, View, unknown_name
 
 STILL_FORMATS = ("pdf", "svg", "png")
 
@@ -80,6 +80,10 @@ KINDS = {
         from_results=True,
     ),
 }
+
+
+def strategies_of(kind: str, view: View) -> list[str]:
+    return [*view.selection.strategies, *[view.display.against] * (kind == "difference")]
 
 
 def kind_name(name: str) -> str:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 
+import strategies
 from explorer.benchmark import Summary
 from explorer.benchmark.results import as_held
 from explorer.data import Generated, Source, Table
-from explorer.figures.pending import split_name
 from explorer.maps import YOU
 from explorer.settings import MEASURES, OPTIONS, Display, RunSettings, UserError, named, spell
 from explorer.settings.errors import printable
@@ -31,6 +31,13 @@ def title(name: str, display: Display) -> str:
 
 def titles(names: Iterable[str], display: Display) -> str:
     return listed(title(name, display) for name in names)
+
+
+def split(name: str) -> tuple[str, dict[str, str]]:
+    try:
+        return strategies.split_name(name)
+    except strategies.InputError:  # a plug-in's own name may hold brackets
+        return name, {}
 
 
 def checked_rename(
@@ -95,7 +102,7 @@ def model_in_words(
 
     What all the strategies `names` set for themselves is not the run's to claim.
     """
-    own = [split_name(name)[1] for name in names]
+    own = [split(name)[1] for name in names]
     overruled = set(own[0]).intersection(*own) | told
     models = list(dict.fromkeys(settings.get("model", run.model) for settings in own))
     penalty = "" if "C" in overruled else f" with C = {run.C:g}"

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, Protocol
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from explorer.figures.kinds.curves import Learning
     from explorer.figures.kinds.density_panel import DensityPanel
+    from explorer.figures.kinds.learning import Learning
     from explorer.figures.kinds.run_panel import RunPanel
 
 # Hears a line of words, and how much of the whole work is done out of how much.

@@ -27,8 +27,6 @@ COLUMNS = ("layer", "dataset", "strategy", "cpu_seconds_per_query", "alc")
 
 
 def cost(summary: Summary, display: Display) -> Content:
-    if isinstance(display, str):  # LEAVING
-        display = Display(width=display, rename=tuple(summary.titles.items()))
     names, width = summary.strategies, display.width or "column"
     seconds = np.maximum([summary.seconds_per_query[name] for name in names], SHORTEST_SECONDS)
     alc = np.array([summary.mean_alc[name] for name in names])

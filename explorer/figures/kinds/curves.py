@@ -1,7 +1,7 @@
 """Learning curves with their bands, a panel for each data set."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import cycle
 from typing import Any
@@ -20,6 +20,7 @@ from explorer.figures.drawing.legend import Legend
 from explorer.figures.drawing.plate import Plate
 from explorer.figures.kinds import captions
 from explorer.figures.kinds.content import Content, Series
+from explorer.figures.kinds.learning import Learning
 from explorer.figures.kinds.repeated import repeated, settled, sizes_in_words
 from explorer.figures.kinds.request import Request
 from explorer.settings import MEASURES, Display
@@ -27,8 +28,6 @@ from explorer.settings import MEASURES, Display
 ASPECT = 0.8
 # Up to a dozen panels are given room to be read. A page of all sets is a survey.
 FEW_PANELS, ROOMY_PITCH, LEAST_PITCH = 12, 115, 70
-# The axis stretches down to the level of guessing only by this share of the curves' own range.
-MOST_STRETCH = 0.4
 MARKER_SPACING = 42
 BAND_OPACITY = 0.13
 CHANCE = {"color": palette.INK, "lw": 0.7, "ls": (0, (1, 1.8))}
@@ -37,50 +36,6 @@ CONFIDENCE = round(100 * (1 - SIGNIFICANCE))
 COLUMNS = ("layer", "dataset", "strategy", "queries", "mean", "low", "high")
 
 Styles = dict[str, dict[str, Any]]
-
-
-@dataclass(frozen=True, eq=False)
-class Learning:
-    """One set's curves, with the levels of guessing and of having all the pool's labels."""
-
-    dataset: str
-    measure: str
-    curves: Mapping[str, Curve]
-    chance: float
-    reference: float | None
-
-    def as_shown(self, display: Display) -> "Learning":
-        """Without what is hidden. A hidden band has no width."""
-        curves = self.curves
-        if "bands" in display.hide:
-            curves = {name: replace(c, low=c.mean, high=c.mean) for name, c in curves.items()}
-        reference = None if "reference" in display.hide else self.reference
-        return replace(self, curves=curves, reference=reference)
-
-    @property
-    def banded(self) -> bool:
-        return any((curve.low < curve.high).any() for curve in self.curves.values())
-
-    @property
-    def guessing(self) -> str:
-        return "Majority class" if self.measure == "accuracy" else "Guessing"
-
-    @property
-    def chance_is_near(self) -> bool:
-        drawn = self._drawn()
-        return bool(drawn.min() - self.chance <= MOST_STRETCH * np.ptp(drawn))
-
-    @property
-    def axis(self) -> Axis:
-        """It holds every band whole."""
-        drawn = np.append(self._drawn(), [self.chance] * self.chance_is_near)
-        margin = max(0.04 * float(np.ptp(drawn)), 0.005)
-        name = MEASURES[self.measure]
-        return Axis(name[0].upper() + name[1:], drawn.min() - margin, drawn.max() + margin)
-
-    def _drawn(self) -> np.ndarray:
-        edges = (edge for curve in self.curves.values() for edge in (curve.low, curve.high))
-        return np.concatenate([*edges, [] if self.reference is None else [self.reference]])
 
 
 def strategy_styles(names: Sequence[str]) -> Styles:

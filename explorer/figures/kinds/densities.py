@@ -79,7 +79,7 @@ def preference(request: Request) -> Content:
         ("layer", "dataset", "strategy", "x", "y", "density"),
         rows,
         settled(done, names),
-        _series(request, panels, words),
+        Series(request.by_title(panels), slider="round", stops=words),
     )
 
 
@@ -132,7 +132,7 @@ def difference(request: Request) -> Content:
         ("layer", "dataset", "strategy", "against", "x", "y", "difference", "beyond_noise"),
         rows,
         settled(done, names),
-        _series(request, panels, {OVERALL: ""}),
+        Series(request.by_title(panels)),
     )
 
 
@@ -141,8 +141,8 @@ def checked_repetitions(request: Request, shown: Sequence[str], *also: str) -> B
     request.check_size(len(request.sources) * len(shown))
     for source in request.sources.values():
         trial = make_trial(source, request.view.run)
-        for _name in (*shown, *also):
-            maps.round_weights(trial.budget, request.view.display)
+        for name in (*shown, *also):
+            maps.round_weights(trial.rounds(name), request.view.display)
     return repeated(request, [*shown, *also])
 
 
@@ -220,13 +220,6 @@ def _plate(request: Request, done: BySet, densities: Panels, legend: Legend) -> 
         bar=None if "map" in display.hide else legend.bar,
     )
     return Plate(panels, lambda _: whole, display.width or fitting_width(panels))
-
-
-def _series(request: Request, panels: Panels, stops: dict[int, str]) -> Series:
-    by_title: dict[str, dict[int, DensityPanel]] = {}
-    for (dataset, name, stop), panel in panels.items():
-        by_title.setdefault(request.panel_title(name, dataset), {})[stop] = panel
-    return Series(by_title, slider="round", stops=stops)
 
 
 def _caption(

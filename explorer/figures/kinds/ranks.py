@@ -133,8 +133,6 @@ class Diagram:
 
 
 def ranks(summary: Summary, display: Display) -> Content:
-    if isinstance(display, str):  # LEAVING
-        display = Display(width=display, rename=tuple(summary.titles.items()))
     ranking, test = summary.ranking, summary.ranking.untested
     if ranking.p is not None:
         p = "below 0.001" if ranking.p < 0.001 else f"= {ranking.p:.3f}"

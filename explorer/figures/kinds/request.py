@@ -2,22 +2,21 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import strategies
 from explorer import data
 from explorer.data import Source, Table
 from explorer.figures.drawing.arrangement import check_panel_count
-from explorer.figures.files.recipe import strategies_of
-from explorer.figures.kinds import KINDS, READING
+from explorer.figures.kinds import KINDS, READING, STILL_FORMATS, strategies_of
 from explorer.figures.kinds.captions import checked_rename, title
 from explorer.figures.kinds.content import Listener
-from explorer.figures.pending import canonical
 from explorer.maps import Repetitions
 from explorer.settings import OPTIONS, UserError, View, named
 from explorer.settings.errors import quote
-from explorer.trial import default_measure
+from explorer.trial import canonical, default_measure
 
 MOST_CELLS = 40_000_000
 
@@ -42,6 +41,10 @@ class Request:
     def measure(self) -> str:
         return self.view.display.measure or default_measure(self.sources.values())
 
+    @property
+    def moves(self) -> bool:
+        return self.format not in STILL_FORMATS
+
     def part(self, index: int, count: int) -> "Request":
         """For one of `count` like parts of the work, whose progress counts towards the whole."""
 
@@ -53,6 +56,13 @@ class Request:
     def panel_title(self, name: str, dataset: str) -> str:
         display = self.view.display
         return title(name, display) + f" on {title(dataset, display)}" * (len(self.sources) > 1)
+
+    def by_title(self, panels: Mapping[tuple[str, str, int], Any]) -> dict[str, dict[int, Any]]:
+        """From panels by data set, strategy and stop of the slider."""
+        grouped: dict[str, dict[int, Any]] = {}
+        for (dataset, name, stop), panel in panels.items():
+            grouped.setdefault(self.panel_title(name, dataset), {})[stop] = panel
+        return grouped
 
     def surviving(self, names: list[str]) -> list[str]:
         alive = [name for name in names if name not in self.failures]
@@ -79,14 +89,16 @@ def resolved(
     """
     plain = dict(settings)
     data_sets, items = plain.pop("dataset", None), plain.pop("strategies", None)
-    view = view.with_(**plain)
+    against = plain.pop("against", view.display.against)
+    view = view.with_(
+        **plain | {"model": strategies.model_name(plain.get("model", view.run.model))}
+    )
     view = View().with_(**{name: view[name] for name in OPTIONS if name in KINDS[kind].settings})
     if items is None or isinstance(items, str):
         items = (view if items is None else view.with_(strategies=items)).selection.strategies
-    names = canonical(items if isinstance(items, Iterable) else [items], view.run)
-    view = view.with_(strategies=names)
+    view = view.with_(strategies=canonical(items, view.run))
     if kind == "difference":
-        against, *more = canonical([view.display.against], view.run)
+        against, *more = canonical([against], view.run)
         if more:
             raise UserError(f"{named('against')} takes one strategy, not {1 + len(more)}.")
         view = view.with_(against=against)

@@ -23,7 +23,7 @@ from explorer.trial import Trial
 POOL, TINTED_POOL, QUERY, START, STAR = 2.1, 3.2, 4.2, 5.4, 9.5
 PATH: dict[str, Any] = {"lw": 0.45, "alpha": 0.4}
 BOUNDARY = {"lw": 0.9}
-REFERENCE: dict[str, Any] = {"lw": 0.9, "color": palette.REFERENCE, "linestyle": (0, (3.5, 2))}
+REFERENCE: dict[str, Any] = {"lw": 0.7, "color": palette.REFERENCE, "linestyle": (0, (3.5, 2))}
 # A larger pool is drawn as an image, which keeps the file small and quick to open.
 MOST_VECTOR_POINTS = 1500
 # Square points of panel for each number, at which the numbers leave the map in sight.

@@ -2,11 +2,9 @@
 
 import hashlib
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any
 
-from explorer.benchmark import Results, narrowed, read_results, summarise
-from explorer.figures.files.recipe import Recipe
+from explorer.benchmark import Results, narrowed, summarise
 from explorer.figures.kinds import KINDS
 from explorer.figures.kinds.captions import checked_rename
 from explorer.figures.kinds.content import Content
@@ -15,14 +13,12 @@ from explorer.settings import OPTIONS, UserError, View
 
 def from_results(
     kind: str,
-    file: Path,
-    read: Results | None,
+    whole: Results,
     view: View | None,
     settings: Mapping[str, Any],
     tell: Callable[[str], None],
-) -> tuple[Content, Recipe, Results]:
-    """The figure, its recipe, and the part of the results that it shows."""
-    whole = read or read_results(file.expanduser())
+) -> tuple[Content, View, Results]:
+    """The figure, the view that remakes it, and the part of the results that it shows."""
     stored = narrowed(whole, view, settings)
     asked = (view or View()).with_(**settings)
     shown = View(run=stored.settings).with_(
@@ -46,7 +42,7 @@ def from_results(
         measure=summary.measure,
         **content.settled,
     )
-    return content, Recipe(kind, shown, {file.name: results_hash(stored)}), stored
+    return content, shown, stored
 
 
 def results_hash(results: Results) -> str:

@@ -1,7 +1,7 @@
 """Mean ALC against one setting, with a line for each strategy."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -23,8 +23,8 @@ from explorer.figures.kinds.curves import (
     strategy_entries,
     strategy_styles,
 )
-from explorer.figures.pending import split_name
 from explorer.settings import MEASURES, Display, UserError, named, spell, unknown_name
+from strategies.spelling import join_name, spell_value
 
 COLUMNS = ("layer", "dataset", "strategy", "setting", "value", "alc", "low", "high")
 # Values that span this factor stand on a logarithmic axis.
@@ -119,16 +119,16 @@ def _swept_setting(summary: Summary, display: Display) -> str:
 
 def _settings(name: str) -> dict[str, str]:
     """With those of its model, which come first."""
-    own = split_name(name)[1]
-    return split_name(own.get("model", "logistic"))[1] | own
+    own = captions.split(name)[1]
+    return captions.split(own.get("model", "logistic"))[1] | own
 
 
 def _without(name: str, setting: str, summary: Summary) -> Swept:
     """A name leaves defaults out, so those come from the run, the model or the strategy."""
-    base, own = split_name(name)
-    kind, of_model = split_name(own.get("model", summary.settings.model))
+    base, own = captions.split(name)
+    kind, of_model = captions.split(own.get("model", summary.settings.model))
     of_run = spell(summary.settings)
-    defaults: dict[str, object] = {"model": of_run["model"], "batch": of_run["batch"]}
+    defaults: dict[str, Any] = {"model": of_run["model"], "batch": of_run["batch"]}
     if kind == "logistic":
         defaults["C"] = of_run["C"]
     if base in strategies.names():
@@ -140,14 +140,9 @@ def _without(name: str, setting: str, summary: Summary) -> Swept:
     if kind in strategies.models() and setting not in {*own, *defaults}:
         defaults |= strategies.models()[kind].parameters | of_model
         if "model" in own:
-            own["model"] = _spelt(kind, {k: v for k, v in of_model.items() if k != setting})
+            own["model"] = join_name(kind, {k: v for k, v in of_model.items() if k != setting})
     value = own.pop(setting, defaults.get(setting, ""))
-    return Swept(_spelt(base, own), str(value).removesuffix(".0"))
-
-
-def _spelt(base: str, settings: Mapping[str, str]) -> str:
-    inside = ",".join(f"{setting}={value}" for setting, value in settings.items())
-    return f"{base}[{inside}]" if inside else base
+    return Swept(join_name(base, own), spell_value(value))
 
 
 def _places(values: list[str]) -> dict[str, float]:

@@ -1,5 +1,6 @@
 """A whole benchmark in one call, for Python and for the command."""
 
+import math
 from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, fields
@@ -68,7 +69,10 @@ class Benchmark:
         """A DataFrame with the columns of `prefmap report --format csv`."""
         import pandas as pd
 
-        return pd.DataFrame(as_rows(self.summary))
+        rows = as_rows(self.summary)
+        return pd.DataFrame(
+            {k: math.nan if v is None else v for k, v in row.items()} for row in rows
+        )
 
     @property
     def cells(self) -> "pd.DataFrame":

@@ -47,6 +47,8 @@ _FAMILIES = (
     "minimum loss increase",
     "maximum model change",
     "adaptive",
+    "information gain",
+    "belief",
 )
 _COMMON = {"model": "logistic", "C": 100.0, "batch": 1, "spread": USUAL_SPREAD}
 _COMMON_LIMITS: dict[str, Limits] = {

@@ -141,6 +141,14 @@ class State:
         like_rows = dense if problem.used is None else sparse.csr_array
         return Candidates(self, Points(problem, None, like_rows(points)), None)
 
+    def rows(self, rows: Indices) -> "Candidates":
+        """These rows of `X`, labelled or not, as points that have no `positions`."""
+        return Candidates(self, Points(self.problem, np.arange(self.problem.count)[rows]), None)
+
+    def refit(self, candidates: "Candidates", tolerance: float = FINE) -> Refit:
+        """One block of refits: all candidates with the first of `labels`, then with the next."""
+        return self.fit.refit(candidates.points, None, tolerance)
+
     def refits(
         self, candidates: "Candidates", label: float, tolerance: float = FINE
     ) -> Iterator[Refit]:

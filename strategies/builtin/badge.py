@@ -52,5 +52,5 @@ def _seeding(state: State, candidates: Candidates, count: int) -> Indices:
     choose=_seeding,
 )
 def badge(state: State, candidates: Candidates) -> Floats:
-    """Asks for a batch whose predicted labels would pull the weights hard, and in different ways."""
+    """Asks for a batch whose predicted labels would pull the weights hard, in different ways."""
     return np.linalg.norm(_residuals(candidates), axis=0) * np.sqrt(candidates.squared_norm)

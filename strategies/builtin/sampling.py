@@ -1,4 +1,4 @@
-"""Samples that stand for a large pool, so that a sum over it costs no more than over a small one."""
+"""Samples that stand for a large pool, so that a sum over it has a bounded cost."""
 
 import numpy as np
 

@@ -2,11 +2,14 @@
 
 import numpy as np
 from scipy.integrate import quad
+from scipy.spatial.distance import cdist
 from scipy.special import entr, expit, ndtr, owens_t
+from scipy.stats import norm
+from sklearn.decomposition import PCA
 
 from tests.oracle import ManyClassOracle, Oracle, entropy, information
 
-NAMES = ["margin", "bald", "epig", "badge", "mval"]
+NAMES = ["margin", "bald", "epig", "badge", "mval", "tutor"]
 
 
 class LaterOracle:
@@ -47,6 +50,19 @@ class LaterOracle:
             V2 += np.var(entropy(model.U @ model.w) * np.subtract(plus, minus), axis=1)
         return V1 * V2
 
+    def _tutor(self):
+        features = embedding(np.vstack([self.given[0], self.given[2]]))
+        on_pool, values = (
+            sum(lesson(model, features) for model in models)
+            for models in (self.pool_models, self.models)
+        )
+        pool_gaps, gaps = (
+            np.diff(np.log(np.sort(o.P, axis=0)[-2:]), axis=0)[0] for o in (self.pool, self.scored)
+        )
+        edge = np.sort(pool_gaps)[:64].max()
+        listed = on_pool[pool_gaps <= edge]
+        return np.where(gaps <= edge, values, listed.min() - (1 - edge / gaps) * np.ptp(listed) / 4)
+
 
 def posterior(model):
     return np.linalg.inv(information(model.L, model.w, model.C))
@@ -80,3 +96,74 @@ def epig(model, x, u):
     both -= owens_t(a, (b - rho * a) / (a * root)) + owens_t(b, (a - rho * b) / (b * root))
     joint = np.clip([both, p - both, q - both, 1 - p - q + both], 0, 1)
     return entr([p, 1 - p, q, 1 - q]).sum() - entr(joint).sum()
+
+
+def embedding(rows):
+    """A function from points to the features of the belief."""
+    squares = np.square(rows).sum(axis=1)
+
+    def pulled_in(X):
+        return X / np.sqrt(np.square(X).sum(axis=1) + np.median(squares[squares > 0]))[:, None]
+
+    pca = PCA(min(32, len(rows) - 1, rows.shape[1]), whiten=True, svd_solver="full")
+    pca.fit(pulled_in(rows))
+
+    def scaled(function, variance):
+        factor = np.sqrt(variance / np.square(function(rows)).sum(axis=1).mean())
+        return lambda X: factor * function(X)
+
+    taper = (1 + (np.arange(pca.n_components) / 14) ** 2) ** -0.5
+    white = scaled(lambda X: pca.transform(pulled_in(X)) * taper, 1)
+
+    def links(X):
+        distances = cdist(white(X), white(rows), "sqeuclidean")
+        weights = np.array([np.clip(sorted(d)[10] + 1e-5 - d, 0, None) for d in distances])
+        return weights / weights.sum(axis=1)[:, None]
+
+    roots = np.sqrt(links(rows).sum(axis=0))
+    _, singular, modes = np.linalg.svd(links(rows) / roots)
+    linear = scaled(lambda X: white(X) * np.sqrt(pca.singular_values_), 6)
+    walk = scaled(lambda X: links(X) / roots @ modes[1:33].T * singular[1:33] ** 24, 4)
+    return lambda X: np.column_stack([linear(X), walk(X), np.full(len(X), np.sqrt(3))])
+
+
+def propagated(K, y, rounds=8):
+    """Each label's Gaussian stand-in, as a mean and a variance, for a process with kernel K."""
+    tau, nu = np.zeros((2, len(y)))
+    for _ in range(rounds):
+        covariance = np.linalg.solve(np.eye(len(y)) + K * tau, K)
+        rest_tau = 1 / covariance.diagonal() - tau
+        rest_nu = covariance @ nu / covariance.diagonal() - nu
+        m, v = rest_nu / rest_tau, 1 / rest_tau
+        z = y * m / np.sqrt(1 + v)
+        ratio = norm.pdf(z) / norm.cdf(z)
+        m, v = m + y * v * ratio / np.sqrt(1 + v), v - v**2 * ratio * (z + ratio) / (1 + v)
+        tau, nu = 0.2 * tau + 0.8 * (1 / v - rest_tau), 0.2 * nu + 0.8 * (m / v - rest_nu)
+    return nu / tau, 1 / tau
+
+
+def lesson(model, features):
+    """T + 3 I of each candidate, with the belief as a Gaussian process."""
+    rows, n = np.vstack([model.L, model.U]), len(model.y)
+    phi = features(np.vstack([rows, model.X])[:, :-1])
+    K = phi @ phi.T
+    means, variances = propagated(K[:n, :n], model.y)
+    gain = K[:, :n] @ np.linalg.inv(K[:n, :n] + np.diag(variances))
+    covariance = K - gain @ K[:n]
+    s = np.sqrt(1 + covariance.diagonal())
+    z, rho, u = gain @ means / s, covariance / np.outer(s, s), slice(len(rows))
+    pi, g = norm.cdf(z), norm.pdf(z)
+
+    def accuracy(w, chances):
+        positive = expit(2 * (rows @ w) / (0.4 * np.abs(rows @ w).mean()))
+        return np.mean(positive * chances + (1 - positive) * (1 - chances))
+
+    values = []
+    for x, *refits in zip(range(len(rows), len(z)), *model.refitted, strict=True):
+        T = -accuracy(model.w, pi[u])
+        for y, (_, _, w) in zip((1, -1), refits, strict=True):
+            chance = norm.cdf(y * z[x])
+            T += chance * accuracy(w, pi[u] + y * rho[x, u] * g[x] * g[u] / chance)
+        learning = np.mean(rho[x, u] ** 2 * g[u]) * g[x] ** 2 / (2 * pi[x] * norm.cdf(-z[x]))
+        values.append(T + 3 * learning)
+    return np.array(values)

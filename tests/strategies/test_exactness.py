@@ -9,6 +9,7 @@ import pytest
 import strategies
 from tests.oracle import CRITERIA, PAIRS, RULES, Oracle, assert_exact, liblinear, tolerance
 from tests.shared import shared
+from tests.strategies.later_oracle import NAMES as LATER
 from tests.strategies.problems import SHAPES, problem, stored, table
 
 NAMED = ["entropy", "mmc", "fivr", "aal", *PAIRS]
@@ -16,7 +17,7 @@ COMPOSED = [f"{criterion}:{rule}" for criterion in CRITERIA for rule in RULES]
 
 
 def test_the_oracle_covers_every_strategy():
-    assert set(strategies.names()) == {"random", *NAMED}
+    assert set(strategies.names()) == {"random", *NAMED, *LATER}
     assert (set(strategies.criteria()), set(strategies.rules())) == (set(CRITERIA), set(RULES))
 
 

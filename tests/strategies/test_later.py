@@ -62,10 +62,11 @@ def test_a_part_of_the_pool_scores_as_it_does_in_the_whole(name, rows):
         ("epig", np.subtract),
         ("badge", np.multiply),
         ("mval", np.multiply),
+        ("tutor", lambda belief, T, learning, far: T + 3 * learning + far),
     ],
 )
 def test_the_terms_make_up_the_score(name, combine, classes):
-    X, y = table("plane", 30, classes=classes)
+    X, y = table("plane", 90, classes=classes)
     state, strategy = strategies.state_of(X, y, range(8)), strategies.get(name)
     _, *terms = strategy.terms(state, state.candidates()).values()
     assert_exact(combine(*terms), strategy.scores(state))
@@ -130,3 +131,11 @@ def test_badge_spreads_its_batch_when_the_model_is_sure_of_everything():
     learner = strategies.Learner(np.tile(X, (9, 1)), "badge", classes=[-1, 1], model="forest")
     learner.tell([0], y[:1])
     assert len(set(learner.ask(10) % 10)) == 10
+
+
+def test_tutor_ranks_what_is_beyond_its_shortlist_by_the_distance():
+    X, y, pool, _ = problem("plane", pool=90)
+    ours = strategies.score("tutor", X, y, pool)
+    assert_exact(ours, LaterOracle(X, y, pool).scores("tutor"))
+    by_margin = np.argsort(-strategies.score("entropy", X, y, pool))
+    np.testing.assert_array_equal(np.argsort(-ours)[64:], by_margin[64:])

@@ -2,7 +2,7 @@
 
 from explorer.data.dataset import Generated, Source, Table
 from explorer.data.downloads import data_folder
-from explorer.data.loading import NO_OWN_FILE, expand, fetch, load
+from explorer.data.loading import NO_OWN_FILE, expand, fetch, load, load_all
 from explorer.data.named import Entry, catalogue, is_named, load_named, suites
 from explorer.data.own import read_table, read_upload
 from explorer.data.own.limits import MOST_UPLOAD_BYTES
@@ -26,6 +26,7 @@ __all__ = [
     "fetch",
     "is_named",
     "load",
+    "load_all",
     "load_named",
     "published_alc",
     "read_table",

@@ -1,7 +1,7 @@
 """From what a user typed, be it a name, a suite or a file, to data."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -33,6 +33,36 @@ def load(
     if isinstance(data, str | os.PathLike):
         data = _existing(os.fspath(data))
     return read(data, replace(reading, **settings), name)[0]
+
+
+def load_all(data: Any, reading: Reading = AUTOMATIC) -> list[Source]:
+    """What `load` takes, or a suite, or a list of those, or a dict of them by name."""
+    given: list[tuple[Any, Any]] = [(None, data)]
+    if isinstance(data, Mapping):
+        given = list(data.items())
+    elif isinstance(data, list | tuple) and not _is_X_and_y(data):
+        given = [(None, item) for item in data]
+    if not given:
+        raise UserError("Name at least one data set.")
+    items = []
+    for number, (name, item) in enumerate(given, start=1):
+        if name is None and given[1:] and not isinstance(item, str | os.PathLike | Source):
+            name = f"table {number}"
+        members = expand([item]) if isinstance(item, str) else [item]
+        items += [(None if name is None else str(name), member) for member in members]
+    catalogued = [item for _, item in items if is_named(item)]
+    if reading != AUTOMATIC and len(catalogued) == len(items):
+        raise UserError(NO_OWN_FILE)
+    fetch(catalogued)
+    return [load(item, reading, name) for name, item in items]
+
+
+def _is_X_and_y(pair: list[Any] | tuple[Any, ...]) -> bool:
+    """No data set is a flat row of values, so that tells `[X, y]` from two sets."""
+    if len(pair) != 2 or isinstance(pair[1], str | os.PathLike | tuple | Source):
+        return False
+    columns = getattr(pair[1], "shape", ())[1:]
+    return not isinstance(pair[0], str | os.PathLike | Source) and columns in ((), (1,))
 
 
 def expand(names_suites_or_files: Iterable[str]) -> list[str]:

@@ -8,7 +8,8 @@ from explorer.settings import Reading, UserError
 from explorer.settings.view import spell
 
 ROLES = LABEL, NUMBER, CATEGORY, TEXT, LEFT_OUT = "label", "number", "category", "text", "left out"
-SETTING_OF_ROLE = {NUMBER: "numeric", CATEGORY: "categorical", TEXT: "text", LEFT_OUT: "drop"}
+# The setting that gives a column each role.
+SETTINGS = {NUMBER: "numeric", CATEGORY: "categorical", TEXT: "text", LEFT_OUT: "drop"}
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def with_role(reading: Reading, column: str, role: str) -> Reading:
     """The reading that gives this column this role, in place of any that it had."""
     changes: dict[str, Any] = {
         setting: (*(n for n in getattr(reading, setting) if n != column), *[column] * (role == its))
-        for its, setting in SETTING_OF_ROLE.items()
+        for its, setting in SETTINGS.items()
     }
     if (role == LABEL) != (reading.label == column):
         changes |= {"label": column if role == LABEL else None, "positive": None}

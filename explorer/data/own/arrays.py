@@ -28,8 +28,8 @@ def from_memory(data: Any) -> Sheet:
     """Rows are numbered by position, from 0."""
     if isinstance(data, pd.DataFrame):
         return _from_frame(data, first_row=0)
-    if isinstance(data, tuple) and len(data) == 2:
-        return _from_pair(*data, first_row=0)
+    if isinstance(data, tuple | list) and len(data) == 2:
+        return _from_pair(data[0], data[1], first_row=0)
     raise UserError(f"Give a name, a path, a DataFrame or (X, y), not a {type(data).__name__}.")
 
 
@@ -79,9 +79,8 @@ def read_parquet(content: bytes) -> Sheet:
 
     about = parquet.read_metadata(pa.BufferReader(content))
     check_cells(about.num_rows, about.num_columns)
-    check_bytes(
-        size := sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
-    )
+    groups = map(about.row_group, range(about.num_row_groups))
+    check_bytes(size := sum(group.total_byte_size for group in groups))
     paths = [about.schema.column(index).path for index in range(about.num_columns)]
     table = parquet.ParquetFile(pa.BufferReader(content), read_dictionary=paths).read()
     for index, name in enumerate(table.column_names):
@@ -149,16 +148,15 @@ def _from_arrays(arrays: dict[str, Any], label: str | None) -> Sheet:
         )
     X = arrays.pop(matrices[0])
     fitting = [name for name in arrays if arrays[name].shape in (X.shape[:1], (X.shape[0], 1))]
-    vectors = [
-        name for name in arrays if folded(name) in ([folded(label)] if label else USUAL_NAMES)
-    ]
+    wanted = [folded(label)] if label else USUAL_NAMES
+    vectors = [name for name in arrays if folded(name) in wanted]
     if label and fitting and not vectors:
         raise unknown_name("array", label, fitting)
     if len(vectors := vectors or fitting) > 1:
         raise UserError(f"Choose the labels with {named('label')}: {quoted(vectors)}.")
-    return (
-        _from_pair(X, arrays[vectors[0]], vectors[0]) if vectors else _from_frame(pd.DataFrame(X))
-    )
+    if not vectors:
+        return _from_frame(pd.DataFrame(X))
+    return _from_pair(X, arrays[vectors[0]], vectors[0])
 
 
 def is_libsvm(text: bytes) -> bool:

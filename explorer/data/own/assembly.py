@@ -12,15 +12,7 @@ from explorer.data.own.leaks import are_copies, predicts_alone, recodes
 from explorer.data.own.matrix import canonical_order, encode
 from explorer.data.own.sheet import Column, Feature, Sheet
 from explorer.data.own.wording import quoted
-from explorer.data.roles import (
-    LABEL,
-    LEFT_OUT,
-    SETTING_OF_ROLE,
-    TEXT,
-    ColumnRole,
-    Roles,
-    TableError,
-)
+from explorer.data.roles import LABEL, LEFT_OUT, SETTINGS, TEXT, ColumnRole, Roles, TableError
 from explorer.settings import Reading, UserError, named
 from explorer.settings.errors import quote
 from explorer.wording import counted
@@ -49,7 +41,7 @@ def assemble(name: str, sheet: Sheet, reading: Reading, unfinished: bool) -> Tab
     used = (labels.class_of >= 0) | unfinished
     if not used.all():  # rows without a label, such as a total, have no say in the roles
         sheet = sheet.take(used)
-        again = read_features(sheet, asked | {label.position: LEFT_OUT})
+        again = read_features(sheet, asked | {label.position: LABEL})
         features = [f if f.role == LABEL else new for f, new in zip(features, again, strict=True)]
     codings = labels.class_of[used], labels.values.codes[used]
     features = [_unless_recoding(feature, codings) for feature in features]
@@ -58,7 +50,7 @@ def assemble(name: str, sheet: Sheet, reading: Reading, unfinished: bool) -> Tab
     kept, columns = [feature for feature in features if feature.is_used], _column_roles(features)
     if sheet.label is None and label.position >= 0:
         reading = replace(reading, label=label.name)
-    roles = Roles(columns, reading, tuple(labels.values.names), (), unlabelled, sheet.sheets)
+    roles = Roles(columns, reading, tuple(labels.values.names[:1000]), (), unlabelled, sheet.sheets)
 
     remarks, faults = _told(columns), [feature.fault for feature in features if feature.fault]
     X, names, spans = (None, (), ()) if faults else encode(kept, sheet.matrix)
@@ -83,9 +75,7 @@ def _ready_to_split(table: Table, roles: Roles, features: list[Feature]) -> Tabl
     if predictors := predicts_alone(values, table.y):
         note += f"; the label follows almost perfectly from {quoted(predictors)} alone"
     if copied := are_copies(groups, [*values.values()] if len(values) == len(features) else []):
-        note += (
-            f"; {counted(len(y) - groups[-1] - 1, 'repeated row')}, each kept in its twin's half"
-        )
+        note += f"; {counted(len(y) - groups[-1] - 1, 'repeated row')}, with copies in one half"
     if isinstance(X := table.X, np.ndarray):
         for column in X.T:  # in place, which saves a copy
             column[:] = column.take(order)
@@ -101,10 +91,10 @@ def _asked(sheet: Sheet, reading: Reading) -> dict[int, str]:
     asked = {} if sheet.label is None else {sheet.label: LABEL}
     if reading.label and not asked:
         asked[sheet.position(reading.label, "label")] = LABEL
-    for role, setting in SETTING_OF_ROLE.items():
+    for role, setting in SETTINGS.items():
         for name in getattr(reading, setting):
             if (first := asked.setdefault(sheet.position(name, setting), role)) != role:
-                both = f"{named(SETTING_OF_ROLE.get(first, 'label'))} and {named(setting)}"
+                both = f"{named(SETTINGS.get(first, 'label'))} and {named(setting)}"
                 raise UserError(f"Column {quote(name)} is in {both}. Keep it in one.")
     return asked
 

@@ -11,7 +11,7 @@ from explorer.data.own.labels import positive_of_two
 from explorer.data.own.numerals import parse_numeral, read_numbers
 from explorer.data.own.sheet import BLANKS, BLANKS_AMONG_NUMBERS, Column, Feature, Sheet
 from explorer.data.own.wording import category_key, folded
-from explorer.data.roles import CATEGORY, LEFT_OUT, NUMBER, TEXT
+from explorer.data.roles import CATEGORY, LABEL, LEFT_OUT, NUMBER, TEXT
 from explorer.settings import UserError, named
 from explorer.settings.errors import quote
 
@@ -73,7 +73,7 @@ def as_text(column: Column) -> Feature:
 def _interpret(column: Column, asked: str | None, sheet: Sheet, leading: bool) -> Feature:
     """`leading` says that no feature comes before it."""
     name = folded(column.name if column.header is None else column.header)
-    if asked == LEFT_OUT or (not asked and _ALWAYS_ID.fullmatch(name)):
+    if asked in (LABEL, LEFT_OUT) or (not asked and _ALWAYS_ID.fullmatch(name)):
         return Feature(column, LEFT_OUT, "identifier")
     if column.fault:
         cure = f"{named('drop', column.name)} leaves it out."

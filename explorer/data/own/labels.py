@@ -42,7 +42,8 @@ def find_label(features: list[Feature], sheet: Sheet, unfinished: bool) -> Colum
     plausible = [c for c in few if _is_plausible(c, few[c], c is free[-1], unfinished)]
     usual = [c for c in free if folded(c.name) in USUAL_NAMES]
     # A y with many values is a coordinate.
-    usual = [c for c in usual if folded(c.name) != "y" or c in plausible]
+    small = plausible + [column for column in few if len(few[column].keys) <= 12]
+    usual = [c for c in usual if folded(c.name) != "y" or c in small]
     inner = [f.column for f in features if f.role != LEFT_OUT or f.column in usual + plausible]
     ends, binary = inner[:1] + inner[-1:], [c for c in plausible if len(few[c].keys) <= 2]
     outcomes = [c for c in plausible if _OUTCOME.fullmatch(folded(c.name))]
@@ -54,7 +55,7 @@ def find_label(features: list[Feature], sheet: Sheet, unfinished: bool) -> Colum
     # In an unfinished table, a feature may have some empty cells too, but hardly most.
     if len(ranked) == 1 and (usual or not unfinished or np.mean(few[ranked[0]].codes < 0) >= 0.5):
         return ranked[0]
-    if unfinished and not ranked and not any(len(values.keys) > 1 for values in few.values()):
+    if unfinished and not ranked and not any(_is_plausible(c, few[c], False, False) for c in few):
         return None
     names = [c.name for c in ranked or sorted(few, key=lambda c: len(few[c].keys)) or free]
     odd = [_stray(c, few[c], sheet) for c in ranked[:2] if c in few]
@@ -76,9 +77,8 @@ def _is_plausible(column: Column, values: Categories, last: bool, unfinished: bo
     if (unfinished and not empty) or (count < 2 and not column.header):
         return False
     if count < 2:  # ticks, or not filled in yet
-        return bool(
-            (empty > 0.1 and (last or count or unfinished)) or _OUTCOME.match(folded(column.name))
-        )
+        named_so = _OUTCOME.fullmatch(folded(column.name))
+        return bool(named_so or (empty > 0.1 and (last or count or unfinished)))
     most = MOST_LIKELY_CLASSES
     if all(map(is_plain_number, values.keys)):  # mostly counts and grades
         most = 2 if not all(key.endswith(".0") for key in values.keys) else 12 if last else 5
@@ -121,9 +121,9 @@ def read_labels(column: Column, sheet: Sheet, positive: str | None, unfinished: 
         positive = positive or names[0]
         keys, names, codes = ["", *keys], ["blank", *names], codes + 1  # ticks
 
-    wanted = [positive] if positive else []
-    if positive and class_key(positive) not in keys:  # a class may have a comma in its name
-        wanted = next(csv.reader([on_one_line(positive)], skipinitialspace=True))
+    wanted = [positive] if positive and len(keys) > 1 else []
+    if wanted and class_key(wanted[0]) not in keys:  # a class may have a comma in its name
+        wanted = next(csv.reader([on_one_line(wanted[0])], skipinitialspace=True))
     if unknown := [name for name in wanted if class_key(name) not in keys]:
         guess = unknown_name("class", unknown[0], names[:1000], f"Check {named('positive')}.")
         raise refusal(f"has {quoted(names, 30)}. {guess}")
@@ -136,9 +136,7 @@ def read_labels(column: Column, sheet: Sheet, positive: str | None, unfinished: 
     sizes = np.bincount(class_of + 1, minlength=count + 1)[1:]
 
     if not unfinished and np.count_nonzero(sizes) < 2:
-        ticks = f"If empty cells mean no, name the class with {named('positive')}. " * int(
-            -1 in codes
-        )
+        ticks = f"If blank means no, name the class with {named('positive')}. " * (-1 in codes)
         raise refusal(f"has only one class. {ticks}{other}" if keys else f"has no values. {other}")
     if not unfinished and sizes.min() < 2:
         cure = f"Mend it, or leave it out with {named('missing', members[sizes.argmin()][0])}."

@@ -110,7 +110,8 @@ def _find_start(rows: Sequence[Row], length: int, label: str | None) -> tuple[in
     cells = [[folded(row[c]) if c < len(row) else "" for c in telling] for row in rows]
     columns = list(zip(*cells, strict=True))
     numeric = [c for c, column in enumerate(columns) if _mostly_numerals(column[:0:-1])]
-    half = sum(map(any, columns)) / 2
+    # Columns that are all but empty, such as stray remarks, do not make a header look like a title.
+    half = sum(2 * filled(column) > len(column) for column in columns) / 2
 
     names = {*USUAL_NAMES, folded(label or "y")}
 
@@ -119,7 +120,7 @@ def _find_start(rows: Sequence[Row], length: int, label: str | None) -> tuple[in
     for start, row in enumerate(cells):
         words = [row[c] for c in numeric if row[c] not in BLANKS_AMONG_NUMBERS]
         if any(map(is_numeral, words)):
-            if headers or filled(row) == 2 * half > 2:
+            if headers or filled(row) >= 2 * half > 2:
                 break  # the data has begun
         elif filled(row) > half:
             recurring = sum(

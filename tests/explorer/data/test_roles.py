@@ -188,7 +188,8 @@ def test_rare_categories_are_pooled_and_many_stay_sparse():
 def test_text_is_weighted_by_the_pool_half_alone():
     vocabulary = [a + b for a in "bcdfghjklmnp" for b in ("ar", "en", "ix", "ol", "um")]
     texts = np.array([" ".join([*rng.choice(vocabulary, 5), f"own{n}"]) for n in range(ROWS)])
-    table = read(pd.DataFrame({"v1": SIDE, "v2": texts}))
+    strays = {" " * n: [f"aside {n}"] + [None] * (ROWS - 1) for n in (1, 2, 3)}
+    table = read(pd.DataFrame({"v1": SIDE, "v2": texts} | strays))
     assert role_of(table, "v2") == ("text", "no other feature")
     trial = make_trial(table, RunSettings())
     theirs = TfidfVectorizer().fit(texts[trial.rows - 2])

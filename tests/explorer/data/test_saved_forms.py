@@ -14,7 +14,7 @@ from scipy import sparse
 from scipy.io import savemat
 from sklearn.datasets import dump_svmlight_file
 
-from explorer.data import TableError, load, read_table, read_upload
+from explorer.data import TableError, load, load_all, read_table, read_upload
 from tests.explorer.data.sample import as_csv, patients
 
 FRAME = patients()
@@ -143,6 +143,17 @@ def test_wrappers_and_tables_in_memory(monkeypatch):
         read_upload("a.parquet", parquet)
 
 
+def test_several_sets_in_one_call():
+    def names(data):
+        return [source.name for source in load_all(data)]
+
+    pair = CLEAN.X, CLEAN.y
+    assert names(pair) == names([*pair]) == names(FRAME) == ["table"]
+    assert names((FRAME, FRAME)) == names([pair, pair]) == ["table 1", "table 2"]
+    assert names(["WINE", CLEAN, FRAME]) == ["wine", "clean.csv", "table 3"]
+    assert names({"mine": pair}) == ["mine"]
+
+
 def test_arff_keeps_its_declared_categories():
     head = "% a, b\n@RELATION r\n@attribute size real\n@attribute kind {1,2,3}\n"
     rows = "".join(f"{n}.5,{n % 3 + 1},{'ab'[n % 2]}\n" for n in range(9)) + "?,?,a\n%\n"
@@ -193,6 +204,14 @@ def test_a_stray_quote_swallows_no_rows(sep, remarks):
     rows = [row + sep + remarks.get(n, f"seen on ward {n}") for n, row in enumerate(rows)]
     content = "\n".join([f"{head}{sep}remark", *rows]).encode()
     assert read_upload("a.txt", content).digest == CLEAN.digest
+
+
+def test_words_and_marks_far_down_a_long_file():
+    rows = [f"{n % 97};{n % 89},5;{'ab'[n % 2]}" for n in range(300_000)]
+    text = "\n".join(["count;mass;label", *rows, " n/a ;1.234,5;a", "3;tbc;b"]).encode()
+    table = read_upload("a.csv", text, missing="tbc")
+    last = table.X[np.argsort(table.rows)[-3:]]
+    np.testing.assert_array_equal(last, [[75, 69.5], [np.nan, 1234.5], [3, np.nan]])
 
 
 def test_a_cell_of_several_lines_is_one_row():

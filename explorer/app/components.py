@@ -1,17 +1,24 @@
 """The page's own components. Their JavaScript and CSS are in static/, their HTML in templates/."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import jinja2
+import panel as pn
 import param
 from panel.custom import JSComponent
 
+from explorer.app.controls import CONTROLS, in_page_words
+from explorer.app.tab import Tab
 from explorer.figures import palette
-from explorer.settings import OPTIONS
+from explorer.progress import duration
+from explorer.settings import MEASURES, OPTIONS
 
 STATIC = Path(__file__).parent / "static"
+
+Handler = Callable[[Any], Any]
 
 # Everything is escaped, so a user's file, column or strategy name stays text.
 templates = jinja2.Environment(
@@ -21,7 +28,8 @@ templates = jinja2.Environment(
     lstrip_blocks=True,
     undefined=jinja2.StrictUndefined,
 )
-templates.globals.update(palette=palette, options=OPTIONS)
+templates.globals.update(palette=palette, options=OPTIONS, controls=CONTROLS, measures=MEASURES)
+templates.filters.update(duration=duration, worded=in_page_words)
 templates.filters["figure"] = lambda value: f"{value:#.4g}".replace("-", "−").rstrip(".")
 
 
@@ -29,77 +37,127 @@ def static(*names: str) -> str:
     return "\n".join((STATIC / name).read_text(encoding="utf-8") for name in names)
 
 
-class Markup(JSComponent):
+@contextmanager
+def one_update() -> Iterator[None]:
+    """Send only the last value of each change. Panel 1.9's own `hold` can strand a message."""
+    document = pn.state.curdoc
+    document.hold("combine")
+    try:
+        yield
+    finally:
+        document.unhold()
+
+
+class Component(JSComponent):
+    """Its script calls `send(model, name, value)`, which is one action of the user's in the tab.
+
+    `_esm`, `_handle_msg` and `_send_msg` are the hooks that Panel documents for a component.
+    """
+
+    def __init__(self, tab: Tab, style: str = "", /, **handlers: Handler) -> None:
+        sheets = [static("base.css", f"{style}.css")] if style else []
+        super().__init__(margin=0, sizing_mode="stretch_width", stylesheets=sheets)
+        self._tab, self._handlers = tab, handlers
+
+    def _handle_msg(self, message: dict[str, Any]) -> None:
+        with one_update(), self._tab.action(message["gesture"]):
+            self._handlers[message["action"]](message["value"])
+
+
+class Markup(Component):
     """A rendered template. Unlike an HTML pane, it changes without a new layout of the page.
 
-    A click on an element with `data-action="name"` calls `actions[name]` with its `data-value`.
+    A click on an element with `data-action="name"` calls `handlers[name]` with its `data-value`.
     A changed field calls `on_field` with its name and its text.
     """
 
     html = param.String()
 
-    _esm = static("markup.js")
+    _esm = static("shared.js", "markup.js")
 
     def __init__(
         self,
+        tab: Tab,
         template: str,
         style: str,
         /,
         on_field: Callable[[str, str], Any] | None = None,
-        **actions: Callable[[str], Any],
+        **handlers: Handler,
     ) -> None:
-        super().__init__(
-            margin=0, sizing_mode="stretch_width", stylesheets=[static("base.css", f"{style}.css")]
-        )
-        self._template, self._actions = templates.get_template(f"{template}.html"), actions
-        if on_field is not None:
-            actions["set"] = lambda field: on_field(*field.split("=", 1))
+        super().__init__(tab, style, set=self._set, **handlers)
+        self._template, self._on_field = templates.get_template(f"{template}.html"), on_field
 
     def show(self, **values: Any) -> None:
         self.html = self._template.render(values)
 
-    def _handle_msg(self, message: dict[str, str]) -> None:
-        self._actions[message["action"]](message["value"])
+    def download(self, name: str, content: bytes) -> None:
+        self._send_msg({"name": name, "content": content})
+
+    def _set(self, field: list[str]) -> None:
+        assert self._on_field is not None
+        before = self.html
+        try:
+            self._on_field(*field)
+        finally:
+            if self.html == before:
+                self._send_msg({"refused": field[0]})
 
 
-class Transport(JSComponent):
+class Transport(Component):
     """The slider with its step and play buttons, and their keys. Play waits for each picture."""
 
     step = param.Integer(0)
     first = param.Integer(0)
     last = param.Integer(1)
     drawn = param.Integer(-1, doc="The step whose picture is on show.")
+    answered = param.Integer(0, doc="How many of the browser's requests have been handled.")
     noun = param.String("Query")
     active = param.Boolean(False, doc="Whether its page is the one on show.")
 
-    _esm = static("transport.js")
-    _debounce = 1  # milliseconds: Panel's usual wait for more changes is a quarter of a step
+    _esm = static("shared.js", "transport.js")
 
-    def __init__(self, **params: Any) -> None:
-        super().__init__(
-            margin=0,
-            sizing_mode="stretch_width",
-            stylesheets=[static("base.css", "transport.css")],
-            **params,
-        )
+    def __init__(self, tab: Tab, on_step: Callable[[int], None]) -> None:
+        super().__init__(tab, "transport", go=self._go)
+        self._on_step = on_step
+
+    def _go(self, request: list[int]) -> None:
+        step, number = request
+        try:
+            if self.active and not self._tab.dialog:
+                self._on_step(step)
+        finally:
+            self.answered = number
 
 
-class Browser(JSComponent):
-    """The address bar, the history and the attributes that the page's CSS follows."""
+class Pointer(Component):
+    """Sends `click`, `drag` and `zoom`, in data coordinates, from the maps of one page."""
+
+    ranges = param.String(doc="The name of those maps' x range.")
+
+    _esm = static("shared.js", "pointer.js")
+
+
+class Browser(Component):
+    """The address bar, its history, the connection, and the attributes that the CSS follows."""
 
     live = param.Boolean(False, doc="Whether the page takes input yet.")
+    key = param.String(doc="By this the tab finds its upload again, after a reload.")
     query = param.String()
-    new_entry = param.Boolean(False, doc="Whether Back should return to the query before.")
+    entry = param.Integer(0, doc="Goes up when Back should return to the query before.")
     flags = param.Dict({}, doc="The data- attributes of the root element.")
     theme = param.String("auto")
-    dark = param.Boolean(False, doc="The theme in force, as the browser reports it.")
 
-    _esm = static("browser.js")
+    _esm = static("shared.js", "browser.js")
 
-    def __init__(self, on_visit: Callable[[str], None]) -> None:
-        super().__init__(margin=0)
-        self._on_visit = on_visit
+    def __init__(self, tab: Tab, hello: Handler) -> None:
+        super().__init__(
+            tab,
+            hello=hello,
+            visit=self._visit,
+            undo=lambda _: tab.undo(),
+            redo=lambda _: tab.redo(),
+        )
 
-    def _handle_msg(self, query: str) -> None:
-        self._on_visit(query.removeprefix("?"))
-        self._send_msg("visited")  # the address needs tidying even where the place is the same
+    def _visit(self, query: str) -> None:
+        self._tab.visit(query)
+        self._send_msg("visited")  # the address needs tidying even where the link is the same

@@ -1,77 +1,90 @@
-"""The Export dialog: the page's picture as a file for print, with its caption and its command."""
+"""The Export dialog: the page's picture as a file, with its caption and its command."""
 
 from base64 import b64encode
 from collections.abc import Iterator, Mapping
-from mimetypes import guess_type
+from dataclasses import dataclass
 from typing import Any
 
 from explorer.app.components import Markup
-from explorer.app.jobs import Job
-from explorer.app.page import Page
+from explorer.app.jobs import BackgroundJob
 from explorer.app.tab import Tab
-from explorer.figures import KINDS, prepare
+from explorer.figures import KINDS, Picture, prepare
 
-FORMATS = ("pdf", "svg", "png")
+FORMATS = ("pdf", "svg", "png", "html")
 WIDTHS = ("automatic", "column", "page")
 
 
-class Export:
-    def __init__(self, tab: Tab, pages: Mapping[str, Page[Any]]) -> None:
-        self._tab, self._pages = tab, pages
-        self._job = Job(lambda message: self._show(problem=message))
+@dataclass(frozen=True)
+class ExportedFile:
+    name: str
+    content: bytes
+    preview: str
+    picture: Picture
+
+
+class ExportDialog:
+    """All its files show the view that it opened on, whatever the page computes meanwhile."""
+
+    def __init__(self, tab: Tab) -> None:
+        self._tab = tab
+        self._job = BackgroundJob(lambda message: self._show(problem=message))
+        self._figures: Mapping[str, dict[str, Any]] = {}
         self._choices = {"kind": "", "format": FORMATS[0], "width": WIDTHS[0]}
-        self.dialog = Markup("export", "export", choose=self._choose, close=self._close)
+        self._file: ExportedFile | None = None
+        self.markup = Markup(
+            tab, "export", "dialog", choose=self._choose, close=self._close, save=self._save
+        )
 
-    @property
-    def _page(self) -> Page[Any]:
-        return self._pages[self._tab.place.page]
-
-    def open(self) -> None:
-        place = self._tab.place
-        if not (kinds := self._page.figure_kinds(place)):
+    def open(self, figures: Mapping[str, dict[str, Any]]) -> None:
+        """`figures` has the inputs of `prepare` for each kind on offer."""
+        if not figures:
             self._tab.tell("There is nothing to export yet.")
             return
-        self._choices |= {"kind": kinds[0], "width": place["width"] or WIDTHS[0]}
+        self._figures, self._tab.dialog = figures, "export"
+        self._choices |= {
+            "kind": next(iter(figures)),
+            "width": self._tab.link["width"] or WIDTHS[0],
+        }
         self._make()
 
     def _close(self, _: str) -> None:
         self._job.cancel()
-        self.dialog.html = ""
+        self._figures, self._file, self._tab.dialog, self.markup.html = {}, None, "", ""
 
     def _choose(self, choice: str) -> None:
         name, _, value = choice.partition("=")
         self._choices[name] = value
         self._make()
 
-    def _make(self) -> None:
-        kind, form, width = (self._choices[name] for name in ("kind", "format", "width"))
-        inputs = self._page.figure_inputs(self._tab.place, kind)
+    def _save(self, _: str) -> None:
+        if self._file is not None:
+            self.markup.download(self._file.name, self._file.content)
 
-        def work() -> Iterator[dict[str, Any]]:
-            picture = prepare(kind, width=None if width == WIDTHS[0] else width, **inputs)
-            preview, name = picture.to_bytes("png"), f"{kind}.{form}"
-            yield {
-                "preview": _data_url("preview.png", preview),
-                "name": name,
-                "file": _data_url(name, preview if form == "png" else picture.to_bytes(form)),
-                "caption": picture.caption,
-                "command": picture.command(name, self._tab.launch.plugins),
-                "notes": [*picture.notes, *picture.failures.values()],
-            }
+    def _formats(self) -> list[str]:
+        return [form for form in FORMATS if form in KINDS[self._choices["kind"]].formats]
+
+    def _make(self) -> None:
+        if self._choices["format"] not in self._formats():
+            self._choices["format"] = FORMATS[0]
+        kind, form, width = (self._choices[name] for name in ("kind", "format", "width"))
+        inputs = {**self._figures[kind], "width": None if width == WIDTHS[0] else width}
+
+        def work() -> Iterator[ExportedFile]:
+            picture = prepare(kind, format=form, paths=self._tab.launch.paths, **inputs)
+            preview = picture.to_bytes("png")
+            content = preview if form == "png" else picture.to_bytes(form)
+            yield ExportedFile(f"{kind}.{form}", content, b64encode(preview).decode(), picture)
 
         self._show()
-        self._job.start(work(), lambda made: self._show(made=made))
+        self._job.start(work(), self._show)
 
-    def _show(self, made: dict[str, Any] | None = None, problem: str = "") -> None:
-        kinds = self._page.figure_kinds(self._tab.place)
-        self.dialog.show(
-            offers={"kind": kinds, "width": WIDTHS, "format": FORMATS},
+    def _show(self, file: ExportedFile | None = None, problem: str = "") -> None:
+        self._file = file
+        self.markup.show(
+            offers={"kind": list(self._figures), "width": WIDTHS, "format": self._formats()},
             choices=self._choices,
-            about={name: KINDS[name].about for name in kinds},
-            made=made,
+            about={name: KINDS[name].about for name in self._figures},
+            file=file,
+            command=file and file.picture.command(file.name, self._tab.launch.plugins),
             problem=problem,
         )
-
-
-def _data_url(name: str, content: bytes) -> str:
-    return f"data:{guess_type(name)[0]};base64,{b64encode(content).decode()}"

@@ -1,30 +1,23 @@
 """Work off the event loop. A newer request cancels the older, whose results are never drawn."""
 
 import asyncio
-import logging
-import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from threading import Event
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from threading import Thread, current_thread
 from typing import Any, TypeVar
 
 import panel as pn
-import panel.io.document
 from panel.io.state import set_curdoc
 
-from explorer.settings import UserError
-from strategies import StrategyError
+from explorer.app.components import one_update
+from explorer.app.controls import message_for
 
 Result = TypeVar("Result")
 
-_log = logging.getLogger(__name__)
-_END = object()
-# A tab that closes in the middle of a message stays marked as sending.
-LONGEST_SENDING_SECONDS = 10
 
-
-class Job:
-    """One line of work in one tab. It ends when the tab closes.
+class BackgroundJob:
+    """One line of work in one tab. It ends when the tab's connection does.
 
     The work is a generator, advanced in a thread. It yields results to draw, or None merely to
     give a chance to stop.
@@ -32,70 +25,47 @@ class Job:
 
     def __init__(self, on_error: Callable[[str], None]) -> None:
         self._on_error = on_error
-        self._session = pn.state.curdoc.session_context
-        self._cancelled = Event()
-        # With two, a cancelled step that takes long to return does not hold up its successor.
-        self._threads = ThreadPoolExecutor(2, "prefmap")
-        pn.state.on_session_destroyed(self._close)
+        self._context = pn.state.curdoc.session_context
+        self._thread: Thread | None = None
 
     def start(self, work: Iterator[Result | None], draw: Callable[[Result], None]) -> None:
-        self.cancel()
-        self._cancelled = Event()
-        # Bokeh may run the caller in a thread of its own, where there is no event loop.
-        server_loop = self._session.server_context.application_context.io_loop
-        loop = getattr(server_loop, "asyncio_loop", server_loop)  # Tornado's wraps asyncio's
-        asyncio.run_coroutine_threadsafe(self._pump(work, draw, self._cancelled), loop)
+        # A thread of its own, so that a download that hangs holds up neither its successor nor
+        # the server's end.
+        self._thread = Thread(target=self._pump, args=(work, draw), daemon=True)
+        self._thread.start()
 
     def cancel(self) -> None:
-        self._cancelled.set()
+        self._thread = None
 
-    def _close(self, _context: object) -> None:
-        self.cancel()
-        self._threads.shutdown(wait=False, cancel_futures=True)
+    def end_if_unwanted(self, *_: object) -> None:
+        """For work that cannot yield for a while, but reports its progress."""
+        session = self._context.session
+        if current_thread() is not self._thread or not (session and session.connection_count):
+            raise CancelledError
 
-    async def _pump(
-        self, work: Iterator[Any], draw: Callable[[Any], None], cancelled: Event
-    ) -> None:
-        loop = asyncio.get_running_loop()
+    def _pump(self, work: Iterator[Any], draw: Callable[[Any], None]) -> None:
+        with suppress(CancelledError):
+            try:
+                for result in work:
+                    if result is not None:
+                        self._on_page(draw, result)
+                    self.end_if_unwanted()
+            except Exception as error:
+                self.end_if_unwanted()
+                self._on_page(self._on_error, message_for(error))
+            finally:
+                getattr(work, "close", lambda: None)()  # it may hold workers, or a lock
 
-        def next_result() -> Any:
-            result = None
-            while result is None and not cancelled.is_set() and loop.is_running():
-                result = next(work, _END)
-            return result
-
-        try:
-            while not cancelled.is_set():
-                result = await loop.run_in_executor(self._threads, next_result)
-                if result is None or result is _END or cancelled.is_set():
-                    return
-                await self._on_page(draw, result, cancelled)
-        except Exception as error:
-            if not cancelled.is_set():
-                await self._on_page(self._on_error, message_for(error), cancelled)
-
-    async def _on_page(self, show: Callable[[Any], None], result: Any, cancelled: Event) -> None:
+    def _on_page(self, show: Callable[[Any], None], result: Any) -> None:
         """Show a result under the document's lock, unless the job is cancelled before then."""
+        self.end_if_unwanted()
+        thread = current_thread()
 
         async def deliver(document: Any) -> None:
-            await _earlier_changes_sent(document)
-            if not cancelled.is_set():
-                with set_curdoc(document), pn.io.hold():
+            if thread is self._thread:
+                with set_curdoc(document), one_update():
                     show(result)
 
-        await self._session.with_locked_document(deliver)
-
-
-async def _earlier_changes_sent(document: Any) -> None:
-    """Panel 1.9 strands a change that it queues while it is sending the one before."""
-    sending = getattr(panel.io.document, "_WRITE_BLOCK", ())
-    deadline = time.monotonic() + LONGEST_SENDING_SECONDS
-    while document in sending and time.monotonic() < deadline:
-        await asyncio.sleep(0.002)
-
-
-def message_for(error: Exception) -> str:
-    if isinstance(error, UserError | StrategyError | OSError):
-        return str(error)
-    _log.error("The explorer met an error that it did not expect.", exc_info=error)
-    return f"Something went wrong ({type(error).__name__}). The server's terminal has the details."
+        server_loop = self._context.server_context.application_context.io_loop
+        loop = getattr(server_loop, "asyncio_loop", server_loop)  # Tornado's wraps asyncio's
+        asyncio.run_coroutine_threadsafe(self._context.with_locked_document(deliver), loop).result()

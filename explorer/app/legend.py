@@ -1,59 +1,66 @@
 """The line under the maps: the colour scale, the layers as switches, and what the axes are."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from matplotlib.colors import Colormap
 
+from explorer.app import actions
 from explorer.app.components import Markup
-from explorer.app.place import Place
+from explorer.app.link import Link
 from explorer.app.tab import Tab
 from explorer.data import Source, Table
 from explorer.figures import palette
 from explorer.maps import Grid
-from explorer.settings import LAYERS
 
 GRADIENT_STOPS = 16
 
 
+@dataclass(frozen=True)
+class ColourBar:
+    """`low` and `high` are the words at its ends, and `ticks` its numbers by their places."""
+
+    low: str
+    colormap: Colormap
+    high: str
+    ticks: Mapping[float, str]
+
+
 class Legend:
     def __init__(self, tab: Tab) -> None:
-        self._tab = tab
         self._gradients: dict[str, str] = {}
         self.markup = Markup(
+            tab,
             "legend",
             "key",
-            layer=self._switch,
+            layer=lambda layer: tab.apply(actions.switch_layer, layer),
             unzoom=lambda _: tab.change(window=None),
             learn_on=lambda value: tab.change(learn_on=value),
         )
 
     def show(
         self,
-        place: Place,
+        link: Link,
         layers: Sequence[str],
         *,
-        scale: tuple[str, Colormap, str],
+        bar: ColourBar,
         source: Source,
+        classes: Sequence[str],
         axis_names: tuple[str, str],
         grid: Grid,
         note: str = "",
     ) -> None:
-        low, colormap, high = scale
-        if colormap.name not in self._gradients:
-            stops = palette.hex_colours(colormap.resampled(GRADIENT_STOPS))
-            self._gradients[colormap.name] = ",".join(stops)
-        table = source if isinstance(source, Table) else None
+        if bar.colormap.name not in self._gradients:
+            stops = palette.hex_colours(bar.colormap.resampled(GRADIENT_STOPS))
+            self._gradients[bar.colormap.name] = ",".join(stops)
         self.markup.show(
-            place=place,
+            link=link,
             layers=layers,
-            scale=(low, self._gradients[colormap.name], high),
-            classes=table.classes if table else ("negative", "positive"),
-            width=table.X.shape[1] if table else 2,
+            bar=bar,
+            gradient=self._gradients[bar.colormap.name],
+            classes=classes,
+            width=source.X.shape[1] if isinstance(source, Table) else 2,
             axis_names=axis_names,
             grid=grid,
             note=note,
         )
-
-    def _switch(self, layer: str) -> None:
-        hidden = set(self._tab.place["hide"]) ^ {layer}
-        self._tab.change(hide=[name for name in LAYERS if name in hidden])

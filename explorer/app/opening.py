@@ -2,60 +2,74 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlencode
 
 from explorer import data
-from explorer.app.place import read_query
+from explorer.app.link import read_link
 from explorer.app.tab import Launch
 from explorer.benchmark import read_results
 from explorer.figures import KINDS, read_recipe, recipe_sources
-from explorer.settings import UserError, View
+from explorer.settings import Reading, UserError, View, named
 
-_PLACES = {
+_PAGES = {
     "preference": {"page": "preferences"},
+    "mean-curves": {"page": "preferences"},
+    "likeness": {"page": "preferences"},
     "difference": {"page": "preferences", "maps": "difference"},
 }
 
 
 def launch_for(
-    figure: Path | None, results: Path | None, flags: Mapping[str, str], plugins: Sequence[Path]
+    figure: Path | None,
+    results: str | Path | None,
+    settings: Mapping[str, Any],
+    plugins: Sequence[Path],
 ) -> Launch:
     """Files are read here, once, so a mistake ends the command before the server starts."""
     link: dict[str, str] = {}
     tables: dict[str, data.Table] = {}
     if results is not None:
-        read_results(results)
+        read_results(results := Path(results))
         link = {"page": "benchmark"}
     if figure is not None:
         recipe = read_recipe(figure)
         if not KINDS[recipe.kind].from_results:
-            link = recipe.view.spell(defaults=False) | _PLACES.get(recipe.kind, {"page": "explore"})
-            tables = {} if "dataset" in flags else recipe_sources(recipe, figure)
+            link = recipe.view.spell(defaults=False) | _PAGES.get(recipe.kind, {"page": "explore"})
+            tables = {} if "dataset" in settings else recipe_sources(recipe, figure)
         elif results is None:
             raise UserError(f"{figure.name} shows a benchmark. Name its file with --results.")
         elif recipe.kind == "curves":
             link["focus"] = recipe.view["dataset"][0]
 
-    flags, own = _with_data_read(flags)
+    given, own, paths = _spelled(settings)
     tables |= own
-    if own:
-        link = {name: text for name, text in link.items() if name not in ("label", "positive")}
-    if problems := read_query(urlencode(flags), tables)[1]:
+    if problems := read_link(urlencode(given), tables)[1]:
         raise UserError(problems[0])
-    return Launch(urlencode(link | flags), tables, results, plugins)
+    return Launch(urlencode(link | given), tables, results, plugins, paths)
 
 
-def _with_data_read(flags: Mapping[str, str]) -> tuple[dict[str, str], dict[str, data.Table]]:
-    """The flags as a link spells them, which is never by a path, and the user's own tables."""
-    view = View().with_(**flags)
-    chosen = view.selection
-    files = [name for name in data.expand(chosen.dataset) if not data.is_named(name)]
-    if not files:
-        if chosen.label or chosen.positive:
-            raise UserError(data.NO_OWN_FILE)
-        return dict(flags), {}
-    if len(chosen.dataset) > 1:
-        raise UserError("The explorer shows one data set at a time. Give --dataset one.")
-    table = data.read_table(files[0], label=chosen.label, positive=chosen.positive)
-    name = view.with_(dataset=[table.name]).spell()["dataset"]
-    return {**flags, "dataset": name}, {table.name: table}
+def _spelled(
+    settings: Mapping[str, Any],
+) -> tuple[dict[str, str], dict[str, data.Table], dict[str, Path]]:
+    """The settings as a link spells them, which is never by a path, and the user's own table."""
+    settings = dict(settings)
+    own = {name: str(settings.pop(name)) for name in ("page", "theme") if name in settings}
+    in_memory = not isinstance(settings.get("dataset", ""), str | Path | list)
+    wanted = settings.pop("dataset") if in_memory else None
+    if isinstance(settings.get("dataset"), Path):
+        settings["dataset"] = [settings["dataset"]]
+    view = View().with_(**settings)
+    paths = [name for name in data.expand(view["dataset"]) if not data.is_named(name)]
+    tables: dict[str, data.Table] = {}
+    if paths and len(view["dataset"]) > 1:
+        raise UserError(f"The explorer shows one data set at a time. Give {named('dataset')} one.")
+    if paths or in_memory:
+        table = data.load(paths[0] if paths else wanted, view.reading)
+        assert isinstance(table, data.Table)
+        tables, view = {table.name: table}, view.with_(dataset=[table.name])
+    elif view.reading != Reading():
+        raise UserError(data.NO_OWN_FILE)
+    names = {*settings, *["dataset"] * in_memory}
+    spelled = {name: text for name, text in view.spell().items() if name in names}
+    return spelled | own, tables, dict(zip(tables, map(Path, paths), strict=False))

@@ -1,28 +1,21 @@
 """What the three pages have in common: each works only while it is the one on show."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Generator, Iterator
 from typing import Any, ClassVar, Generic, TypeVar
 
 from panel.viewable import Viewable
 
-from explorer.app.jobs import Job
-from explorer.app.place import Place
+import synthetic
+from explorer.app.jobs import BackgroundJob
+from explorer.app.link import Correction, Link
 from explorer.app.tab import Tab
+from explorer.data import Source
 
-Picture = TypeVar("Picture")
-
-
-@dataclass(frozen=True)
-class Mended:
-    """Yielded by work that finds some settings unusable: the place without them, and why."""
-
-    place: Place
-    problems: list[str]
+PageContent = TypeVar("PageContent")
 
 
-class Page(ABC, Generic[Picture]):
+class Page(ABC, Generic[PageContent]):
     """`parts` fill the slots of the same names in the page's HTML."""
 
     name: ClassVar[str]
@@ -30,41 +23,52 @@ class Page(ABC, Generic[Picture]):
 
     def __init__(self, tab: Tab) -> None:
         self.tab = tab
-        self._job = Job(self._fail)
+        self.job = BackgroundJob(self._fail)
+        self._loaded = ""
 
-    def refresh(self, place: Place) -> None:
-        self.show_controls(place)
-        if place.page != self.name:
-            self._job.cancel()
+    def refresh(self, link: Link) -> None:
+        self.show_controls(link)
+        if link.page != self.name:
+            self.job.cancel()
             return
-        self.tab.param.update(progress="waiting", problem="")
-        self._job.start(self.work(place), self._draw)
+        self.tab.param.update(progress="waiting", problem="", activity="")
+        self.job.start(self.work(link), self._draw)
 
     @abstractmethod
-    def show_controls(self, place: Place) -> None:
+    def show_controls(self, link: Link) -> None:
         """Bring up to date whatever needs no computing."""
 
     @abstractmethod
-    def work(self, place: Place) -> Iterator[Picture | Mended | None]:
-        """Ever better pictures of the place. This runs in a thread, and touches no widget."""
+    def work(self, link: Link) -> Iterator[PageContent | Correction | str | None]:
+        """Ever better content, or words on the wait. This runs in a thread, and draws nothing."""
 
     @abstractmethod
-    def draw(self, picture: Picture) -> bool:
-        """Draw, and say whether the picture is whole."""
+    def draw(self, content: PageContent) -> bool:
+        """Draw, and say whether the content is whole."""
 
     @abstractmethod
-    def figure_kinds(self, place: Place) -> tuple[str, ...]:
-        """The kinds of figure that can be exported now, the likeliest first."""
+    def figures(self, link: Link) -> dict[str, dict[str, Any]]:
+        """The kinds of figure of what is on show, the likeliest first, with `prepare`'s inputs."""
 
-    @abstractmethod
-    def figure_inputs(self, place: Place, kind: str) -> dict[str, Any]:
-        """The arguments with which `explorer.figures.prepare` makes what is on show."""
+    def load(self, link: Link) -> Generator[str, None, Source]:
+        """The link's data set, from within `work`."""
+        if link.dataset not in (*self.tab.tables, *synthetic.names(), self._loaded):
+            yield f"Loading {link.dataset}, which may take a download…"
+        source = self.tab.source(link)
+        if self._loaded != link.dataset:
+            self._loaded = link.dataset
+            yield ""
+        return source
 
     def _draw(self, result: Any) -> None:
-        if isinstance(result, Mended):
-            self.tab.mend(result.place, result.problems)
+        if isinstance(result, Correction):
+            self.tab.correct(result.link, result.problems)
+        elif isinstance(result, str):
+            self.tab.activity = result
+        elif self.draw(result):
+            self.tab.param.update(progress="ready", activity="")
         else:
-            self.tab.progress = "ready" if self.draw(result) else "working"
+            self.tab.progress = "working"
 
     def _fail(self, message: str) -> None:
-        self.tab.param.update(progress="ready", problem=message)
+        self.tab.param.update(progress="ready", problem=message, activity="")

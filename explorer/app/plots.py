@@ -1,57 +1,25 @@
 """Square maps on linked axes. Each is built once, and then only its data sources change."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from math import ceil, floor, log10
+from collections.abc import Callable, Sequence
+from math import ceil
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 import panel as pn
-from bokeh.events import RangesUpdate
-from bokeh.models import (
-    ColumnDataSource,
-    HoverTool,
-    LinearColorMapper,
-    PanTool,
-    Range1d,
-    WheelZoomTool,
-)
+from bokeh.models import ColumnDataSource, HoverTool, LinearColorMapper, Range1d
 from bokeh.plotting import figure
 from matplotlib.colors import Colormap
 
-from explorer.app.components import Markup, static
+from explorer.app import actions
+from explorer.app.components import Handler, Markup, Pointer, static
+from explorer.app.lines import MapLine
 from explorer.app.tab import Tab
 from explorer.figures import palette
 from explorer.maps import Grid
 from explorer.maps.grid import Floats
 
-Window = tuple[float, float, float, float]
-
 BLANK = "#f2f4f7"
 MOST_COLUMNS = 4
-
-
-@dataclass(frozen=True)
-class Line:
-    points: Floats
-    colour: str = palette.INK
-    width: float = 1.5
-    alpha: float = 1.0
-    dash: str = "solid"
-
-
-def haloed(paths: Iterable[Floats], colour: str, width: float, dash: str = "solid") -> list[Line]:
-    """Lines with a pale edge, which keeps them visible on the deep end of a map."""
-    return [
-        line
-        for path in paths
-        for line in (Line(path, palette.PAPER, width + 2, 0.7), Line(path, colour, width, 1, dash))
-    ]
-
-
-def rounded(value: float, span: float) -> float:
-    """To well under a pixel of a map `span` wide, so that links stay short."""
-    return round(value, 3 - floor(log10(span)))
 
 
 def sources(*columns: str) -> ColumnDataSource:
@@ -61,8 +29,7 @@ def sources(*columns: str) -> ColumnDataSource:
 class MapPlot:
     """One map, with a heading above it and a sentence below."""
 
-    def __init__(self, x_range: Range1d, y_range: Range1d) -> None:
-        self.pan, zoom = PanTool(), WheelZoomTool(zoom_on_axis=False)
+    def __init__(self, tab: Tab, x_range: Range1d, y_range: Range1d) -> None:
         self.plot = figure(
             name="map",
             x_range=x_range,
@@ -78,8 +45,8 @@ class MapPlot:
             lod_threshold=None,
             toolbar_location=None,
             context_menu=None,
-            tools=[self.pan, zoom],
-            active_scroll=zoom,
+            tools=[],
+            stylesheets=[static("plot.css")],
         )
         self._colormap: Colormap | None = None
         self.colours = LinearColorMapper(palette=[BLANK], low=0, high=255)
@@ -100,10 +67,10 @@ class MapPlot:
             line_join="round",
             name="lines",
         )
-        self.heading, self.footing = Markup("heading", "map"), Markup("footing", "map")
+        self.heading, self.footing = Markup(tab, "heading", "map"), Markup(tab, "footing", "map")
         self.card = pn.Column(
             self.heading,
-            pn.pane.Bokeh(self.plot, margin=0, css_classes=["map"]),
+            pn.pane.Bokeh(self.plot, margin=0),
             self.footing,
             margin=0,
             sizing_mode="stretch_width",
@@ -124,7 +91,7 @@ class MapPlot:
             self._image.data = {column: [] for column in self._image.data}
             return
         self._image.data = {
-            "image": [as_bytes(shades)],
+            "image": [_as_bytes(shades)],
             "value": [values.astype(np.float32)],
             "x": [grid.left],
             "y": [grid.bottom],
@@ -132,7 +99,7 @@ class MapPlot:
             "dh": [grid.top - grid.bottom],
         }
 
-    def show_lines(self, lines: Sequence[Line]) -> None:
+    def show_lines(self, lines: Sequence[MapLine]) -> None:
         paths = [_corners(line.points) for line in lines]
         self._lines.data = {
             "xs": [_for_sending(path[:, 0]) for path in paths],
@@ -159,7 +126,7 @@ def _for_sending(values: Floats) -> Any:
     return values.tolist() if len(values) < 50 else np.array(values)
 
 
-def as_bytes(shades: Floats) -> Any:
+def _as_bytes(shades: Floats) -> Any:
     return np.rint(255 * np.clip(shades, 0, 1)).astype(np.uint8)
 
 
@@ -169,10 +136,19 @@ Plot = TypeVar("Plot", bound=MapPlot)
 class MapGrid(Generic[Plot]):
     """As many maps as are wanted, side by side. Panning or zooming one sets the tab's window."""
 
-    def __init__(self, tab: Tab, make: Callable[[Range1d, Range1d], Plot]) -> None:
+    def __init__(
+        self,
+        tab: Tab,
+        page: str,
+        make: Callable[[Tab, Range1d, Range1d], Plot],
+        **pointing: Handler,
+    ) -> None:
         self._tab, self._make = tab, make
-        self._x, self._y = Range1d(-1, 1), Range1d(-1, 1)
-        self._extent: Window | None = None
+        self._x, self._y = Range1d(-1, 1, name=page), Range1d(-1, 1)
+        self._extent: tuple[float, ...] | None = None
+        ignored = dict.fromkeys(("click", "drag"), lambda _: None)
+        self.pointer = Pointer(tab, zoom=self._zoom, **ignored | pointing)
+        self.pointer.ranges = page
         self._made: list[Plot] = []
         self.plots: list[Plot] = []
         self.layout = pn.Column(
@@ -180,21 +156,21 @@ class MapGrid(Generic[Plot]):
         )
 
     def resize(self, count: int) -> None:
+        self._tab.layout = "one-map" if count == 1 else "maps"
         if count == len(self.plots):
             return
         while len(self._made) < count:
-            self._made.append(self._make(self._x, self._y))
-            if len(self._made) == 1:  # linked plots all report a change, so one is enough
-                self._made[0].plot.on_event(RangesUpdate, self._moved)
+            self._made.append(self._make(self._tab, self._x, self._y))
         self.plots = self._made[:count]
         most = MOST_COLUMNS + (count == 5 or count > 8)
         rows = ceil(count / most)
         # Spare maps are hidden, since one that left the page would come back deaf to clicks.
         for plot in self._made:
-            plot.card.visible = plot in self.plots
+            shown = plot in self.plots
+            plot.card.param.update(visible=shown, styles={"--card": "grid" if shown else "none"})
         self.layout.param.update(
             objects=[plot.card for plot in self._made],
-            styles={"--columns": str(ceil(count / rows))},
+            styles={"--columns": str(ceil(count / rows)), "--count": str(count)},
         )
 
     def frame(self, grid: Grid) -> None:
@@ -204,8 +180,7 @@ class MapGrid(Generic[Plot]):
             self._x.update(start=grid.left, end=grid.right)
             self._y.update(start=grid.bottom, end=grid.top)
 
-    def _moved(self, event: Any) -> None:
-        left, right = (rounded(x, event.x1 - event.x0) for x in (event.x0, event.x1))
-        bottom, top = (rounded(y, event.y1 - event.y0) for y in (event.y0, event.y1))
-        self._extent = (left, right, bottom, top)
-        self._tab.change(window=self._extent)
+    def _zoom(self, extent: list[float]) -> None:
+        link = actions.zoom(self._tab.link, extent)
+        self._extent = link["window"]
+        self._tab.go(link)

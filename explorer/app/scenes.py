@@ -1,33 +1,35 @@
-"""One-click scenes. A test checks what each one says over many seeds."""
+"""One-click scenes. Each has a seed of its own, and a test checks its words on what it shows."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from explorer.app.place import Place
+from explorer.app.actions import LOOKING
+from explorer.app.link import Link
 
 
 @dataclass(frozen=True)
 class Scene:
+    """`text` is about whole runs, so that it stays true while they are played."""
+
     title: str
     text: str
     settings: dict[str, Any]
 
-    def seen_from(self, place: Place) -> Place:
-        """The scene, with the seed and the theme that the user has."""
-        return Place(theme=place.theme).with_(seed=place["seed"], **self.settings)
+    def seen_from(self, link: Link) -> Link:
+        return Link(theme=link.theme, focus=link.focus, sort=link.sort).with_(**self.settings)
 
-    def is_at(self, place: Place) -> bool:
-        """Whether its sentences are about this place: stepping or zooming does not leave it."""
-        looking = {"step", "probe", "tool", "window", "hide", "colour", "resolution"}
-        return place.differences(self.seen_from(place)) <= looking
+    def is_at(self, link: Link) -> bool:
+        """Whether its sentences are about this link: playing or zooming does not leave it."""
+        harmless = LOOKING - {"page"} | {"hide", "colour", "resolution"}
+        return link.differences(self.seen_from(link)) <= harmless
 
 
 SCENES = {
     "trap": Scene(
         "The trap",
-        "Both start from two points in the middle clusters, on a line that gets the far clusters "
-        "wrong. Entropy is sure of those, seldom asks there and stays wrong, while random meets "
-        "them by chance and ends up ahead.",
+        "Entropy is sure of the far clusters, never asks there and ends up wrong about them. Its "
+        "boundary stays far from the dashed one that all the labels would give: that gap is "
+        "sampling bias. Random meets those clusters by chance, and ends up ahead.",
         {
             "dataset": "clusters",
             "strategies": "entropy,random",
@@ -39,20 +41,24 @@ SCENES = {
     ),
     "eer": Scene(
         "EER or UEER",
-        "Both judge a query by the uncertainty that it leaves in the pool. UEER keeps closer to "
-        "the boundary between the classes, and EER spreads wider.",
+        "Both judge a query by the uncertainty that it leaves in the pool. Over a whole run, UEER "
+        "keeps closer to the boundary between the classes, and EER spreads wider.",
         {"page": "preferences", "strategies": "eer,ueer"},
     ),
     "mli": Scene(
         "MLI or UMLI",
-        "MLI asks along the boundary between the classes. UMLI, which weights each label by its "
-        "probability, has a dense centre and a wide halo of queries far from the boundary.",
+        "Over a whole run, MLI asks along the boundary between the classes. UMLI, which weights "
+        "each label by its probability, has a dense centre and a wide halo of queries far from it.",
         {"page": "preferences", "strategies": "mli,umli"},
     ),
     "outliers": Scene(
         "Outliers",
-        "A few points lie far from all others, with labels that say nothing. MLI spends more of "
-        "its queries on them than AAL, which prefers places where the data is dense.",
-        {"dataset": "outliers", "strategies": "mli,aal", "step": 20},
+        "A few points lie far from all others, with labels that say nothing. By the end MLI has "
+        "spent more of its queries on them than AAL, which prefers places where the data is dense.",
+        {"dataset": "outliers", "strategies": "mli,aal", "step": 20, "seed": 6},
     ),
 }
+
+
+def scene_at(link: Link) -> Scene | None:
+    return next((scene for scene in SCENES.values() if scene.is_at(link)), None)

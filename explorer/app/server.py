@@ -5,51 +5,95 @@ import logging
 import signal
 import socket
 import webbrowser
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from urllib.parse import urlsplit
 
-from panel.io.server import get_server
+from panel.io.server import Server, get_server
 from tornado.iostream import StreamClosedError
 from tornado.websocket import WebSocketClosedError
 
 from explorer.app.shell import TITLE, create_app
 from explorer.app.tab import Launch
-from explorer.settings import UserError
+from explorer.settings import UserError, named
 from explorer.settings.errors import quote
 
 USUAL_PORT = 5006
 EVERYWHERE = ("0.0.0.0", "::")
-# A closed tab's work stops, and its memory is freed, within the sum of these.
-UNUSED_MILLISECONDS = 4000
-CHECK_MILLISECONDS = 1000
+# A slow browser has this long to connect. A closed tab's work stops at once, and its memory is
+# freed within the sum of these.
+UNUSED_MILLISECONDS = 30_000
+CHECK_MILLISECONDS = 5000
 
 
-def serve(
-    launch: Launch, address: str, port: int, announce: Callable[[str], None], *, show: bool
-) -> None:
-    """Serve until interrupted. `announce` gets the URL once it answers."""
-    host = "localhost" if address in EVERYWHERE else f"[{address}]" if ":" in address else address
-    # Other machines reach a server that listens everywhere by names that it cannot know.
-    origins = ["*"] if address in EVERYWHERE or ":" in address else [address, "localhost"]
-    terminal = logging.StreamHandler()
-    terminal.addFilter(_is_news)
-    logging.basicConfig(format="%(message)s", handlers=[terminal])
+@dataclass(frozen=True)
+class Listening:
+    """Where a server answers. Behind a proxy, browsers know it by `origins` and `prefix`."""
+
+    address: str
+    port: int
+    origins: Sequence[str] = ()
+    prefix: str = ""
+
+    @property
+    def url(self) -> str:
+        host = f"[{self.address}]" if ":" in self.address else self.address
+        host = "localhost" if self.address in EVERYWHERE else host
+        return f"http://{host}:{self.port}{self.path}/"
+
+    @property
+    def path(self) -> str:
+        return f"/{self.prefix.strip('/')}".rstrip("/")
+
+    def allowed_origins(self) -> list[str]:
+        # Other machines reach a server that listens everywhere by names that it cannot know.
+        if self.address in EVERYWHERE or ":" in self.address or "*" in self.origins:
+            return ["*"]
+        own = [f"{host}:{self.port}" for host in (self.address, "localhost")]
+        return [*own, *map(_host_and_port, self.origins)]
+
+
+def _host_and_port(origin: str) -> str:
+    """Bokeh compares ports, and takes an origin that has none to be on 80, even with https."""
+    try:
+        parts = urlsplit(origin if "//" in origin else f"//{origin}")
+        if parts.hostname and ":" not in parts.hostname:
+            return f"{parts.hostname}:{80 if parts.port in (None, 443) else parts.port}"
+    except ValueError:
+        pass
+    raise UserError(f"{named('origin')} takes a host such as hub.example.org, not {quote(origin)}.")
+
+
+def start(launch: Launch, listening: Listening) -> Server:
+    """A server that answers once this thread's event loop runs."""
     server = get_server(
         lambda: create_app(launch),
-        port=port,
-        address=address,
-        websocket_origin=[origin if origin == "*" else f"{origin}:{port}" for origin in origins],
+        port=listening.port,
+        address=listening.address,
+        websocket_origin=listening.allowed_origins(),
+        prefix=listening.path,
         title=TITLE,
         location=False,
         unused_session_lifetime_milliseconds=UNUSED_MILLISECONDS,
         check_unused_sessions_milliseconds=CHECK_MILLISECONDS,
     )
+    server.start()
+    return server
+
+
+def serve(
+    launch: Launch, listening: Listening, announce: Callable[[str], None], *, show: bool
+) -> None:
+    """Serve until interrupted. `announce` gets the URL once it answers."""
+    terminal = logging.StreamHandler()
+    terminal.addFilter(_is_news)
+    logging.basicConfig(format="%(message)s", handlers=[terminal])
+    server = start(launch, listening)
     loop = server.io_loop.asyncio_loop
     signal.signal(signal.SIGINT, lambda *_: loop.call_soon_threadsafe(loop.stop))
-    server.start()
-    url = f"http://{host}:{port}/"
-    announce(url)
+    announce(listening.url)
     if show:  # a browser in the terminal would otherwise hold the server up
-        server.io_loop.run_in_executor(None, webbrowser.open, url)
+        server.io_loop.run_in_executor(None, webbrowser.open, listening.url)
     server.io_loop.start()
     server.stop()
 

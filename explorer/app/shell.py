@@ -3,34 +3,38 @@
 from typing import Any
 
 import panel as pn
+from panel.io.resources import LOCAL_DIST
 from panel.viewable import Viewable
 
-from explorer.app.benchmark.page import Benchmark
-from explorer.app.components import Browser, Markup, static, templates
-from explorer.app.explore.page import Explore
-from explorer.app.explore.tools import LABELS
-from explorer.app.export import Export
+from explorer.app.benchmark.page import BenchmarkPage
+from explorer.app.components import Browser, Markup, one_update, static, templates
+from explorer.app.explore.page import ExplorePage
+from explorer.app.explore.tools import TOOL_WORDS
+from explorer.app.export import ExportDialog
+from explorer.app.link import PAGES, Link, query_of
+from explorer.app.own.dialog import TableDialog
 from explorer.app.page import Page
-from explorer.app.place import PAGES, Place, query_of
-from explorer.app.preferences.page import Preferences
-from explorer.app.scenes import SCENES
+from explorer.app.preferences.page import PreferencesPage
+from explorer.app.scenes import SCENES, scene_at
 from explorer.app.sidebar import Sidebar
 from explorer.app.tab import Launch, Tab
 
 TITLE = "prefmap"
-# A table of so few sets needs no column of its own.
-FEW_SETS = 10
 
 
 def create_app(launch: Launch | None = None) -> pn.Template:
     """The explorer for one browser tab. Call it once for each session."""
+    # Panel sets this as it sends the page. A session made anew for a slow browser's websocket
+    # has no page, and would take its stylesheets from Panel's CDN.
+    local = f"{pn.state.rel_path}/{LOCAL_DIST}" if pn.state.rel_path else LOCAL_DIST
+    pn.state.curdoc.template_variables["dist_url"] = local
     tab = Tab(launch or Launch(), query_of(pn.state.session_args))
     shell = _Shell(tab)
     template = _Template(templates.get_template("page.html"), location=False)
     for name, part in shell.parts.items():
         template.add_panel(name, part)
     template.add_variable("css", static("page.css"))
-    template.add_variable("place", tab.place)
+    template.add_variable("link", tab.link)
     return template
 
 
@@ -45,67 +49,84 @@ class _Template(pn.Template):
 class _Shell:
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
-        self._started = False
-        self._pages: list[Page[Any]] = [Explore(tab), Preferences(tab), Benchmark(tab)]
-        export = Export(tab, {page.name: page for page in self._pages})
-        self._browser = Browser(tab.visit)
+        self._loaded = False
+        self._hello: dict[str, Any] | None = None
+        table = TableDialog(tab, lambda: benchmark.compare())
+        benchmark: BenchmarkPage = BenchmarkPage(tab, table.open_trial)
+        pages: list[Page[Any]] = [ExplorePage(tab), PreferencesPage(tab), benchmark]
+        self._pages = {page.name: page for page in pages}
+        export = ExportDialog(tab)
+        self._browser = Browser(tab, self._greet)
         self._header = Markup(
+            tab,
             "header",
             "header",
             page=lambda name: tab.change(page=name),
-            theme=lambda _: tab.change(theme="light" if self._browser.dark else "dark"),
-            export=lambda _: export.open(),
+            theme=lambda name: tab.change(theme=name),
+            undo=lambda _: tab.undo(),
+            redo=lambda _: tab.redo(),
+            export=lambda _: export.open(self._pages[tab.link.page].figures(tab.link)),
         )
         self._scenes = Markup(
-            "scenes", "header", scene=lambda name: tab.go(SCENES[name].seen_from(tab.place))
+            tab, "scenes", "header", scene=lambda name: tab.apply(SCENES[name].seen_from)
         )
-        self._messages = Markup("messages", "header", dismiss=lambda _: tab.tell())
+        self._notices = Markup(tab, "notices", "header", dismiss=lambda _: tab.tell())
+        self._status = Markup(tab, "status", "header", retry=lambda _: self._show_link(tab.link))
         self.parts: dict[str, Viewable] = {
             "browser": self._browser,
             "header": self._header,
             "scenes": self._scenes,
-            "messages": self._messages,
-            "export": export.dialog,
+            "notices": self._notices,
+            "status": self._status,
+            "export": export.markup,
+            **table.parts,
             **Sidebar(tab).parts,
         }
-        for page in self._pages:
+        for page in pages:
             self.parts |= page.parts
-        tab.follow(self._show_place)
-        pn.state.onload(self._start)
+        tab.follow(self._show_link)
+        pn.state.onload(self._on_load)
+
+    def _on_load(self) -> None:
+        self._loaded = True
+        with one_update():
+            self._start()
+
+    def _greet(self, hello: dict[str, Any]) -> None:
+        self._hello = hello
+        self._start()
 
     def _start(self) -> None:
-        """Panel drops changes made while the page loads, so until now it was still and inert."""
-        self._started = True
-        state = ["notices", "problem", "progress", "compared_sets"]
-        self._tab.param.watch(lambda *_: self._show_state(), state)
-        with pn.io.hold(freeze=True):
-            self._browser.live = True
-            self._show_place(self._tab.place)
+        """Changes made before both Panel and our script are ready would be lost."""
+        if self._browser.live or not self._loaded or self._hello is None:
+            return
+        tab = self._tab
+        tab.take_over(self._hello["key"])
+        self._browser.param.update(key=tab.own.key, live=True)
+        state = ["notices", "problem", "progress", "activity", "layout", "dialog"]
+        tab.param.watch(lambda *_: self._show_state(), state)
+        with pn.state.curdoc.models.freeze():
+            tab.open(self._hello["query"])
 
-    def _show_place(self, place: Place) -> None:
-        self._browser.param.update(
-            new_entry=self._tab.is_milestone, query=place.query, theme=place.theme
-        )
-        self._header.show(pages=PAGES, page=place.page)
-        scene = next((scene for scene in SCENES.values() if scene.is_at(place)), None)
-        hint = LABELS[place.tool][1] if place.page == "explore" and place.tool != "why" else ""
-        self._scenes.show(
-            scenes=SCENES,
-            current=scene,
-            page=place.page,
-            hint=hint,
-            difference=place.maps == "difference",
-        )
-        for page in self._pages:
-            (page.refresh if self._started else page.show_controls)(place)
+    def _show_link(self, link: Link) -> None:
+        tab = self._tab
+        self._browser.param.update(entry=tab.entry, query=link.query, theme=link.theme)
+        self._header.show(pages=PAGES, page=link.page, history=tab.history)
+        hint = TOOL_WORDS[link.tool][1] if link.page == "explore" and link.tool != "why" else ""
+        self._scenes.show(scenes=SCENES, current=scene_at(link), link=link, hint=hint)
+        for page in self._pages.values():
+            (page.refresh if self._browser.live else page.show_controls)(link)
         self._show_state()
 
     def _show_state(self) -> None:
-        tab, sets = self._tab, self._tab.compared_sets
-        self._messages.show(problem=tab.problem, notices=tab.notices)
+        tab, link = self._tab, self._tab.link
+        self._notices.show(notices=tab.notices if self._browser.live else [])
+        self._status.show(problem=tab.problem, activity=tab.activity)
         self._browser.flags = {
-            "page": tab.place.page,
-            "results": "many" if sets > FEW_SETS else "few" if sets else "none",
-            "tool": tab.place.tool,
+            "page": link.page,
+            "layout": tab.layout,
+            "tool": link.tool if link.page == "explore" else "",
+            "zoomed": "yes" if link["window"] else "",
+            "dialog": tab.dialog,
             "progress": "failed" if tab.problem else tab.progress,
         }

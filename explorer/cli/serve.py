@@ -31,6 +31,16 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     metavar="HOST",
     help="Address to listen on. Anyone who can reach it can use the explorer.",
 )
+@click.option(
+    "--origin",
+    "origins",
+    multiple=True,
+    metavar="HOST",
+    help="Behind a proxy: the host, with any port, that browsers ask for. May be repeated.",
+)
+@click.option(
+    "--prefix", default="", metavar="PATH", help="Behind a proxy: the path to serve under."
+)
 @click.option("--no-browser", is_flag=True, help="Only print the URL.")
 @click.option("--results", type=_FILE, help="Show this results file, finished or still running.")
 @click.option("--from", "figure", type=_FILE, help="Open on the view of this exported figure.")
@@ -39,6 +49,8 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 def serve(
     port: int | None,
     address: str,
+    origins: tuple[str, ...],
+    prefix: str,
     no_browser: bool,
     results: Path | None,
     figure: Path | None,
@@ -54,7 +66,7 @@ def serve(
     from explorer.app import server
     from explorer.app.opening import launch_for
 
-    port = server.usable_port(address, port)
+    listening = server.Listening(address, server.usable_port(address, port), origins, prefix)
     load_plugins(plugins)
     given = {name: text for name, text in flags.items() if text is not None}
     launch = launch_for(figure, results, given, plugins)
@@ -64,4 +76,4 @@ def serve(
         click.echo(url)
         note("The explorer is running. Press Ctrl+C to stop it.")
 
-    server.serve(launch, address, port, announce, show=not no_browser)
+    server.serve(launch, listening, announce, show=not no_browser)

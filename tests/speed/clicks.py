@@ -9,7 +9,7 @@ import sys
 from itertools import cycle
 from pathlib import Path
 
-from tests.explorer.app.harness import Server, Tab, chromium
+from tests.explorer.app.harness import BrowserTab, Server, chromium
 
 PAUSE_MILLISECONDS = 550  # that of the play button
 TARGETS = {"step during play": 2.5, "jump to a new step": 4, "change of data set": 8}
@@ -31,7 +31,7 @@ def main(rounds=15):
     with Server() as server, Server(command=bare_command) as bare_server, chromium() as browser:
         bare = browser.new_page(viewport=VIEWPORT)
         bare.goto(bare_server.url)
-        tab = Tab(browser.new_context(viewport=VIEWPORT), server)
+        tab = BrowserTab(browser.new_context(viewport=VIEWPORT), server)
         page, times = tab.page, {name: [] for name in ("bare page", *TARGETS)}
         slider = page.get_by_role("slider", name="Query")
         datasets = cycle(["clusters", "tilted-u", "imbalanced", "outliers", "moons"])

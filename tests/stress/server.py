@@ -7,11 +7,12 @@ from urllib.parse import urlencode
 
 import numpy as np
 
+from explorer.app.server import CHECK_MILLISECONDS, UNUSED_MILLISECONDS
 from explorer.data import load
 from explorer.maps import Grid, score_map
 from explorer.settings import RunSettings
 from explorer.trial import make_trial, run_strategy
-from tests.explorer.app.harness import Server, Tab, chromium
+from tests.explorer.app.harness import BrowserTab, Server, chromium
 from tests.speed.clicks import timed
 
 SETS = ("gaussians", "clusters", "tilted-u", "moons", "xor")
@@ -19,7 +20,10 @@ SETS = ("gaussians", "clusters", "tilted-u", "moons", "xor")
 
 def busy_tabs(context, server, count, changes):
     """Each tab has a seed of its own, and must end on the picture of its own last change."""
-    rng, tabs = random.Random(0), [Tab(context, server, f"seed={seed}") for seed in range(count)]
+    rng, tabs = (
+        random.Random(0),
+        [BrowserTab(context, server, f"seed={seed}") for seed in range(count)],
+    )
     last = {}
     for _ in range(changes):
         for seed, tab in enumerate(tabs):
@@ -62,7 +66,7 @@ def beside_a_long_job(worker, other):
 def close(tabs, server):
     for tab in tabs:
         tab.page.close()
-    time.sleep(6)  # a session outlives its tab by some seconds, in case of a reload
+    time.sleep((UNUSED_MILLISECONDS + 2 * CHECK_MILLISECONDS) / 1000)
     server.wait_until_idle()
     return server.megabytes(workers=False)
 
@@ -70,7 +74,7 @@ def close(tabs, server):
 def main(busy=10, closed=100, changes=30):
     with Server() as server, chromium() as browser:
         context = browser.new_context()
-        tabs = [Tab(context, server, f"seed={seed}") for seed in range(busy // 2)]
+        tabs = [BrowserTab(context, server, f"seed={seed}") for seed in range(busy // 2)]
         print(f"{len(tabs)} tabs: {server.megabytes():.0f} MB")
         close(tabs, server)
         tabs = busy_tabs(context, server, busy, changes)
@@ -81,7 +85,7 @@ def main(busy=10, closed=100, changes=30):
         print(f"With {busy} tabs and that job's workers: {server.megabytes():.0f} MB")
         level = close(tabs, server)
         for number in range(closed):
-            Tab(context, server, f"seed={number}&strategies=eer,mli").page.close()
+            BrowserTab(context, server, f"seed={number}&strategies=eer,mli").page.close()
         after = close([], server)
         print(f"Before and after {closed} tabs opened and closed: {level:.0f} and {after:.0f} MB")
         assert "Traceback" not in server.log, server.log

@@ -1,69 +1,83 @@
-"""The Benchmark page: the table, one set's curves, ranks and costs."""
+"""The Benchmark page: the answer, the table, one set's curves, ranks and costs."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
 
 import panel as pn
 from bokeh.models import Plot
 
-import strategies
 from explorer.app.benchmark import quick
 from explorer.app.benchmark.charts import charts
-from explorer.app.benchmark.reading import Reading, readings
-from explorer.app.components import Markup
-from explorer.app.curves import Curve, Curves
-from explorer.app.jobs import Job
-from explorer.app.page import Page
-from explorer.app.place import Place, read_query
-from explorer.app.tab import Tab
-from explorer.benchmark import (
-    BASELINE,
-    Progress,
-    Results,
-    SetSummary,
-    Summary,
-    make_plan,
+from explorer.app.benchmark.content import (
+    BY_NAME,
+    BenchmarkContent,
+    comparison_of,
+    content_of,
+    sort_by,
+    trial_link,
 )
+from explorer.app.benchmark.following import FollowedFile
+from explorer.app.benchmark.running import BackgroundBenchmark
+from explorer.app.components import Markup
+from explorer.app.curves import CurveLine, CurvesChart
+from explorer.app.jobs import BackgroundJob
+from explorer.app.link import Link
+from explorer.app.page import Page
+from explorer.app.tab import Tab
+from explorer.benchmark import Dataset, Summary, compare
 from explorer.figures import palette
-from explorer.settings import BENCHMARK_STRATEGIES, View
+from explorer.report import answer, render
+from explorer.settings import BENCHMARK_STRATEGIES
 
-BY_NAME = "set"
-MOST_TRIAL_BUTTONS = 20
+LOOK_SECONDS = 0.25
+# A table of so few sets needs no column of its own.
+FEW_SETS = 10
+LAYOUTS = ("no-sets", "one-set", "few-sets", "many-sets")
 
-
-@dataclass(frozen=True, eq=False)
-class Picture:
-    """Without a reading, there is no file yet. `charts` is None if those on show still hold."""
-
-    place: Place
-    reading: Reading | None = None
-    charts: tuple[Plot, Plot] | None = None
+WithCharts = tuple[BenchmarkContent, tuple[Plot, Plot] | None]
 
 
-class Benchmark(Page[Picture]):
+class BenchmarkPage(Page[WithCharts]):
+    """`open_own` goes to a link on the user's table that a set of the results was made from."""
+
     name = "benchmark"
 
-    def __init__(self, tab: Tab) -> None:
+    def __init__(self, tab: Tab, open_own: Callable[[Dataset, Link, list[str]], None]) -> None:
         super().__init__(tab)
-        self._reading: Reading | None = None
-        self._quick_job = Job(self._quick_failed)
+        self._open_own = open_own
+        self._shown: BenchmarkContent | None = None
+        self._file = FollowedFile(quick.path(), quick.part_of)
+        if tab.launch.results is not None:
+            self._file = FollowedFile(tab.launch.results)
+        self._report_job = BackgroundJob(tab.tell)
         self._intro = Markup(
-            "benchmark", "table", run=lambda _: self._run_quick(), stop=lambda _: self._stop_quick()
+            tab,
+            "benchmark",
+            "table",
+            lambda name, text: tab.change(measure=text or None),
+            quick=lambda _: quick.start(),
+            compare=lambda _: self.compare(),
+            stop=lambda _: self._stop(),
+            report=lambda _: self._send_report(),
         )
+        self._answer = Markup(tab, "answer", "table")
         self._table = Markup(
-            "results", "table", sort=self._sort_by, focus=lambda name: tab.change(focus=name)
+            tab,
+            "results",
+            "table",
+            sort=lambda column: tab.apply(sort_by, column),
+            focus=lambda name: tab.change(focus=name),
         )
-        self._trials = Markup("trials", "table", trial=self._open_trial)
-        self._curves, self._ranks_note = Curves(), Markup("ranks", "key")
+        self._trials = Markup(tab, "trials", "table", lambda _, number: self._open_trial(number))
+        self._curves, self._ranks_note = CurvesChart(tab), Markup(tab, "ranks", "key")
         self._ranks, self._cost = (
             pn.pane.Bokeh(margin=0, sizing_mode="stretch_both") for _ in "rc"
         )
-        self._running: tuple[int, int] | None = None
         self.parts = {
             "intro": self._intro,
+            "answer": self._answer,
             "results": self._table,
             "set_curves": self._curves.layout,
             "trials": self._trials,
@@ -72,137 +86,108 @@ class Benchmark(Page[Picture]):
             "cost": pn.Column(self._cost, margin=0, sizing_mode="stretch_both"),
         }
 
-    def show_controls(self, place: Place) -> None:
-        if place.page == self.name:
-            self._intro.show(
-                file=self.tab.launch.results,
-                summary=self._reading and self._reading.summary,
-                running=self._running,
-                quick=quick.SETS,
-                strategies=BENCHMARK_STRATEGIES,
-                trials=quick.TRIALS,
-            )
+    def compare(self) -> None:
+        """Compare the strategies on the user's table that the tab is on."""
+        link, own = self.tab.link, self.tab.own
+        table = self.tab.tables[link.dataset]
+        own.start_comparison(table, BackgroundBenchmark(compare(table, *comparison_of(link))))
+        self.tab.go(link.with_(page=self.name, focus=None))
 
-    def work(self, place: Place) -> Iterator[Picture | None]:
-        self.tab.results = self.tab.results or quick.earlier_run()
-        if self.tab.results is None:
-            yield Picture(place)
-            return
-        for reading in readings(self.tab.results, self._reading, self._of_interest):
-            if reading is None:
-                yield None
-            else:
-                is_new = reading is not self._reading and reading.summary.sets
-                yield Picture(place, reading, charts(reading.summary) if is_new else None)
+    def _origin(self, link: Link) -> tuple[str, BackgroundBenchmark | None]:
+        table, has_file = self.tab.tables.get(link.dataset), self.tab.launch.results is not None
+        run = self.tab.own.comparison_on(table)
+        if run is not None or (table is not None and not has_file):
+            return "table", run
+        return ("file", None) if has_file else ("quick", quick.run)
 
-    def _of_interest(self, results: Results) -> Results:
-        return results if self.tab.launch.results else quick.part_of(results)
+    def show_controls(self, link: Link) -> None:
+        """All of this page follows from its results."""
 
-    def draw(self, picture: Picture) -> bool:
-        place, self._reading = picture.place, picture.reading
-        self.show_controls(place)
-        self.tab.compared_sets = len(picture.reading.summary.sets) if picture.reading else 0
-        if picture.reading is None or not self.tab.compared_sets:
-            return True
-        summary = picture.reading.summary
-        colours, chosen = palette.strategy_colours(summary.strategies), _focused(summary, place)
-        if place.focus not in (None, chosen.name):
-            self.tab.tell(f"These results do not hold {place.focus}, so here is {chosen.name}.")
-        self._table.show(
-            summary=summary,
-            sets=_sorted(summary, place.sort),
-            sort=place.sort or "",
-            by_name=BY_NAME,
-            baseline=BASELINE,
-            chosen=chosen,
-            colours=colours,
+    def work(self, link: Link) -> Iterator[WithCharts | None]:
+        """It never ends by itself, since results may change at any time."""
+        last, drawn = self._shown, None
+        while True:
+            origin, run = self._origin(link)
+            found = (run and run.results) or "" if origin == "table" else self._file.look()
+            state = (found, run and (run.is_running, run.progress, run.problem))
+            if state != drawn:
+                content, drawn = content_of(link, origin, found, run, last), state
+                is_new = content.sets and not (last and last.summary is content.summary)
+                yield content, charts(content.summary) if content.summary and is_new else None
+                last = content
+            yield None
+            time.sleep(LOOK_SECONDS)
+
+    def draw(self, drawable: WithCharts) -> bool:
+        content, plots = drawable
+        link, summary, self._shown = content.link, content.summary, content
+        names, settings = comparison_of(link)
+        self._intro.show(
+            content=content,
+            file=self._file.path.name,
+            quick={"sets": quick.SETS, "strategies": BENCHMARK_STRATEGIES, "trials": quick.TRIALS},
+            comparison={"strategies": names, "budget": settings.budget},
         )
-        curves = {n: Curve(c.mean, colours[n], c.high - c.mean) for n, c in chosen.curves.items()}
-        budget = max(len(curve.mean) for curve in chosen.curves.values()) - 1
-        self._curves.show(chosen.name, curves, budget, chosen.majority_rate)
-        self._trials.show(numbers=self._finished_trials(chosen.name)[:MOST_TRIAL_BUTTONS])
-        self._ranks_note.show(ranking=summary.ranking)
-        if picture.charts is not None:
-            self._ranks.object, self._cost.object = picture.charts
+        count = len(content.sets)
+        self.tab.layout = LAYOUTS[min(count, 2) + (count > FEW_SETS)]
+        if summary is not None and count:
+            self._draw_results(content, summary)
+        if plots is not None:
+            self._ranks.object, self._cost.object = plots
         return True
 
-    def figure_kinds(self, place: Place) -> tuple[str, ...]:
-        return ("curves", "ranks", "cost") if self.tab.compared_sets else ()
+    def _draw_results(self, content: BenchmarkContent, summary: Summary) -> None:
+        colours, chosen = palette.strategy_colours(summary.strategies), content.chosen
+        self._answer.show(answer=answer(summary, chosen), chosen=chosen, focus=content.link.focus)
+        self._table.show(content=content, summary=summary, by_name=BY_NAME, colours=colours)
+        self._curves.show(
+            chosen.name,
+            {
+                name: CurveLine(curve.counts, curve.mean, colours[name], (curve.low, curve.high))
+                for name, curve in chosen.curves.items()
+            },
+            queries=chosen.queries,
+            measure=summary.measure,
+            chance=chosen.chance,
+            reference=chosen.reference,
+        )
+        self._trials.show(numbers=content.trials)
+        self._ranks_note.show(ranking=summary.ranking)
 
-    def figure_inputs(self, place: Place, kind: str) -> dict[str, Any]:
-        assert self._reading is not None
-        summary, inputs = self._reading.summary, {}
-        if self.tab.launch.results is None:
-            sets = [one.name for one in summary.sets]
-            inputs = {"dataset": sets, "strategies": summary.strategies, "trials": quick.TRIALS}
-        if kind == "curves":
-            inputs["dataset"] = [_focused(summary, place).name]
-        return inputs | {"results": self.tab.results}
+    def figures(self, link: Link) -> dict[str, dict[str, Any]]:
+        shown = self._shown
+        if shown is None or shown.summary is None or not shown.sets:
+            return {}
+        path = Path("results.sqlite") if shown.origin == "table" else self._file.path
+        inputs = {"results": path, "finished": shown.results, "measure": link["measure"]}
+        if shown.origin == "quick":
+            sets = [one.name for one in shown.summary.sets]
+            inputs |= {"dataset": sets, "strategies": shown.summary.strategies}
+            inputs |= {"trials": quick.TRIALS}
+        return {
+            "curves": inputs | {"dataset": [shown.chosen.name]},
+            "ranks": inputs,
+            "cost": inputs,
+        }
 
-    def _finished_trials(self, dataset: str) -> list[int]:
-        assert self._reading is not None
-        return sorted({key.trial for key in self._reading.results.cells if key.dataset == dataset})
+    def _stop(self) -> None:
+        if (run := self._origin(self.tab.link)[1]) is not None:
+            run.stop()
 
-    def _sort_by(self, column: str) -> None:
-        """Names go up first and figures down. A second click turns the order round."""
-        first, second = (column, f"-{column}") if column == BY_NAME else (f"-{column}", column)
-        self.tab.change(sort=second if self.tab.place.sort == first else first)
+    def _send_report(self) -> None:
+        def work(summary: Summary) -> Iterator[bytes]:
+            yield render(summary, "html").encode()
+
+        if self._shown and self._shown.summary:
+            self._report_job.start(
+                work(self._shown.summary), lambda page: self._intro.download("report.html", page)
+            )
 
     def _open_trial(self, number: str) -> None:
-        assert self._reading is not None
-        tab, results, summary = self.tab, self._reading.results, self._reading.summary
-        dataset = _focused(summary, tab.place).dataset
-        name: str | None = dataset.name
-        if dataset.kind == "own":
-            held = make_plan(list(tab.tables.values()), ()).datasets
-            name = next((n for n, own in held.items() if own.digest == dataset.digest), None)
-        if name is None:
-            tab.tell(f"{dataset.name} is a file of yours. Upload it in Explore, then try again.")
+        if self._shown is None or not number:
             return
-        view = View(summary.settings).with_(
-            dataset=[name], strategies=summary.strategies, trial=number
-        )
-        place, problems = read_query(urlencode(view.spell(defaults=False)), tab.tables)
-        problems += [
-            f"{strategy} has been edited since these results were made, so its run may differ."
-            for strategy in place["strategies"]
-            if results.strategies.get(strategy) not in (None, strategies.get(strategy).fingerprint)
-        ]
-        tab.go(place.with_(theme=tab.place.theme))
-        tab.tell(*problems)
-
-    def _run_quick(self) -> None:
-        self._running = (0, 0)
-        self.show_controls(self.tab.place)
-        self._quick_job.start(quick.run(), self._show_progress)
-
-    def _show_progress(self, report: tuple[Path, Progress | None]) -> None:
-        path, progress = report
-        self._running = None if progress is None else (progress.done, progress.total)
-        self.show_controls(self.tab.place)
-        if self.tab.results is None or progress is None:
-            self.tab.results = path
-            if self.tab.place.page == self.name:
-                self.refresh(self.tab.place)
-
-    def _stop_quick(self) -> None:
-        self._quick_job.cancel()
-        self._running = None
-        self.show_controls(self.tab.place)
-
-    def _quick_failed(self, message: str) -> None:
-        self._stop_quick()
-        self.tab.tell(message)
-
-
-def _focused(summary: Summary, place: Place) -> SetSummary:
-    return next((one for one in summary.sets if one.name == place.focus), summary.sets[0])
-
-
-def _sorted(summary: Summary, sort: str | None) -> list[SetSummary]:
-    column, descending = (sort or "").removeprefix("-"), (sort or "").startswith("-")
-    if column in summary.strategies:
-        return sorted(summary.sets, key=lambda one: one.alc[column], reverse=descending)
-    if column == BY_NAME:
-        return sorted(summary.sets, key=lambda one: one.name.casefold(), reverse=descending)
-    return list(summary.sets)
+        link, problems = trial_link(self._shown, number)
+        if self._shown.chosen.dataset.kind == "own":
+            self._open_own(self._shown.chosen.dataset, link, problems)
+        else:
+            self.tab.go(link, problems)

@@ -1,17 +1,10 @@
 """The quick suite. It shares the cache of `prefmap bench quick`, so either resumes the other."""
 
-from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
-from explorer.benchmark import (
-    BENCHMARK_SETTINGS,
-    Progress,
-    Results,
-    make_plan,
-    read_results,
-    run_plan,
-)
+from explorer.app.benchmark.running import BackgroundBenchmark, Reports
+from explorer.benchmark import BENCHMARK_SETTINGS, Results, make_plan, run_plan
 from explorer.benchmark.cache import cached_results
 from explorer.data import load_named, suites
 from explorer.settings import BENCHMARK_STRATEGIES, OPTIONS, UserError
@@ -19,26 +12,32 @@ from explorer.settings import BENCHMARK_STRATEGIES, OPTIONS, UserError
 SETS = suites()["quick"]
 TRIALS = OPTIONS["trials"].default
 
+# One for the whole server, as its file is.
+run: BackgroundBenchmark | None = None
 
-def run() -> Iterator[tuple[Path, Progress | None]]:
+
+def start() -> None:
+    global run
+    if run is None or not run.is_running:
+        run = BackgroundBenchmark(_reports())
+
+
+def _reports() -> Reports:
     plan = make_plan(list(map(load_named, SETS)), BENCHMARK_STRATEGIES, BENCHMARK_SETTINGS, TRIALS)
-    path = plan.cache_path()
-    with closing(run_plan(plan, path)) as reports:
+    with closing(run_plan(plan, plan.cache_path())) as reports:
         for progress in reports:
-            yield path, progress
-    yield path, None
+            yield progress, None
 
 
-def part_of(results: Results) -> Results:
-    """The cache may hold other runs with the same settings."""
-    return results.narrow(SETS, BENCHMARK_STRATEGIES, TRIALS)
+def path() -> Path:
+    return cached_results(BENCHMARK_SETTINGS)
 
 
-def earlier_run() -> Path | None:
-    """The file of a run that was started before, be it finished or not."""
-    path = cached_results(BENCHMARK_SETTINGS)
-    with suppress(UserError):
-        planned = part_of(read_results(path)).planned
-        if sum(planned.values()) == len(SETS) * len(BENCHMARK_STRATEGIES) * TRIALS:
-            return path
-    return None
+def part_of(results: Results) -> Results | None:
+    """The cache may hold other runs with the same settings, which are no visitor's business."""
+    try:
+        part = results.narrow(SETS, BENCHMARK_STRATEGIES, TRIALS)
+    except UserError:
+        return None
+    was_started = sum(part.planned.values()) == len(SETS) * len(BENCHMARK_STRATEGIES) * TRIALS
+    return part if was_started else None

@@ -1,121 +1,159 @@
 """The Explore page: its controls, its panels, its curves and its table of reasons."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
-import strategies
+from explorer.app.actions import MAKES_POOL, TOUCHES, UNTOUCHED
 from explorer.app.components import Markup, Transport
-from explorer.app.curves import Curve, Curves
-from explorer.app.explore.mending import fitting_points, fitting_trial
-from explorer.app.explore.plot import MOST_DOTS, ScorePlot
-from explorer.app.explore.study import Picture, Study, is_playing, step_of
-from explorer.app.explore.tools import EDITING, LABELS, Tools, is_touched
-from explorer.app.legend import Legend
-from explorer.app.page import Mended, Page
-from explorer.app.place import Place
+from explorer.app.curves import CurveLine, CurvesChart
+from explorer.app.explore import tools
+from explorer.app.explore.content import (
+    ExploreContent,
+    hidden_layers,
+    is_blind,
+    is_playing,
+    step_of,
+)
+from explorer.app.explore.layers import MOST_DOTS, supposed_boundaries
+from explorer.app.explore.plot import ScorePlot
+from explorer.app.explore.runs import LatestRuns
+from explorer.app.legend import ColourBar, Legend
+from explorer.app.link import ADDING, Correction, Link
+from explorer.app.page import Page
 from explorer.app.plots import MapGrid
 from explorer.app.tab import Tab
+from explorer.data import Table
 from explorer.figures import palette
 from explorer.maps import YOU
+from explorer.progress import duration
+from explorer.settings import LAYERS, named
+from explorer.trial.chance import chance_level
 
-LAYERS = ("map", "pool", "boundary", "trajectory", "next")
+BARS = {
+    "rank": ColourBar("rank of score", palette.SCORE, "", {0: "0", 0.5: "50", 1: "100%"}),
+    "value": ColourBar("lowest", palette.SCORE, "highest score", {}),
+}
 
 
-class Explore(Page[Picture]):
+class ExplorePage(Page[ExploreContent]):
     name = "explore"
 
     def __init__(self, tab: Tab) -> None:
         super().__init__(tab)
-        self._study: Study | None = None
-        self._tools = Tools(tab)
-        self._maps = MapGrid(tab, partial(ScorePlot, tools=self._tools))
-        self._transport = Transport()
-        self._transport.param.watch(lambda event: self._step_to(event.new), "step")
-        self._toolbar = Markup(
-            "toolbar",
-            "toolbar",
-            tool=self._tools.choose,
-            undo=lambda _: self._tools.undo(),
-            reset=lambda _: self._tools.reset(),
+        self._runs = LatestRuns()
+        self._shown: ExploreContent | None = None
+        self._maps = MapGrid(
+            tab,
+            self.name,
+            ScorePlot,
+            click=lambda here: tab.apply(tools.click, self._shown, here),
+            drag=lambda ends: tab.apply(tools.drag, self._shown, *ends),
         )
-        self._legend, self._curves = Legend(tab), Curves()
-        self._why = Markup("why", "table", clear=lambda _: tab.change(probe=None))
+        self._transport = Transport(tab, lambda step: tab.change(step=step))
+        self._toolbar = Markup(
+            tab,
+            "toolbar",
+            "toolbar",
+            tool=lambda tool: tab.change(tool=tool, probe=None),
+            reset=lambda _: tab.change(**UNTOUCHED),
+        )
+        self._legend, self._curves = Legend(tab), CurvesChart(tab)
+        self._why = Markup(
+            tab,
+            "why",
+            "table",
+            clear=lambda _: tab.change(probe=None),
+            again=lambda _: tab.change(picks=()),
+        )
         self.parts = {
             "transport": self._transport,
             "toolbar": self._toolbar,
             "score_maps": self._maps.layout,
+            "score_pointer": self._maps.pointer,
             "score_legend": self._legend.markup,
             "run_curves": self._curves.layout,
             "why": self._why,
         }
 
-    def show_controls(self, place: Place) -> None:
-        self._transport.active = place.page == self.name
+    def show_controls(self, link: Link) -> None:
+        self._transport.active = link.page == self.name
         if not self._transport.active:
             return
-        drawn = self._tools.picture
-        same_run = drawn is not None and drawn.trial.settings == place.view.run
-        budget = drawn.trial.budget if drawn is not None and same_run else place["budget"]
-        self._move_slider(step_of(place, budget), budget)
+        shown, last = self._shown, -(-link["budget"] // link["batch"])
+        if shown and not link.differences(shown.link) & (
+            MAKES_POOL | {"budget", "batch", "strategies"}
+        ):
+            last = shown.last_step
+        self._transport.param.update(step=step_of(link, last), last=last)
+        classes = shown.trial.class_names if shown else ("negative", "positive")
         self._toolbar.show(
-            tools=LABELS,
-            chosen=place.tool,
-            disabled=EDITING if drawn is not None and drawn.trial.plane is None else (),
-            touched=is_touched(place),
+            words=tools.TOOL_WORDS,
+            adding=dict(zip(ADDING, classes, strict=False)),
+            chosen=link.tool,
+            disabled=tools.EDITING if shown and shown.trial.plane is None else (),
+            touched=any(link[name] for name in TOUCHES),
         )
-        self._maps.resize(len(place["strategies"]) + is_playing(place))
+        self._maps.resize(len(link.panels) + is_playing(link))
 
-    def _move_slider(self, step: int, budget: int) -> None:
-        self._slider_step = step
-        self._transport.param.update(step=step, last=budget)
+    def work(self, link: Link) -> Iterator[ExploreContent | Correction | str | None]:
+        source = yield from self.load(link)
+        yield from self._runs.contents(source, link)
 
-    def _step_to(self, step: int) -> None:
-        if step != self._slider_step:
-            self.tab.change(step=step)
-
-    def work(self, place: Place) -> Iterator[Picture | Mended | None]:
-        source, study = self.tab.source(place), self._study
-        problems: list[str] = []
-        wanted = (source, place.view.run, place["trial"], place["resolution"])
-        if study is None or wanted != study.key:
-            trial, place, problems = fitting_trial(source, place)
-            study = self._study = Study(trial, place["resolution"])
-        place, more_problems = fitting_points(study.trial, place)
-        if problems or more_problems:
-            yield Mended(place, problems + more_problems)
-        else:
-            yield from study.pictures(place)
-
-    def draw(self, picture: Picture) -> bool:
-        place, trial = picture.place, picture.trial
-        self._tools.picture = picture
-        self.show_controls(place)
-        colours = palette.strategy_colours(place["strategies"]) | {YOU: palette.NEXT_PICK}
-        self._maps.frame(picture.grid)
-        for plot, name in zip(self._maps.plots, picture.frames, strict=True):
-            plot.show(name, colours[name], picture)
+    def draw(self, content: ExploreContent) -> bool:
+        link, trial, self._shown = content.link, content.trial, content
+        self.show_controls(link)
+        colours = palette.strategy_colours([*link.panels]) | {YOU: palette.NEXT_PICK}
+        self._maps.frame(content.grid)
+        for plot, name in zip(self._maps.plots, content.maps, strict=True):
+            plot.show(name, colours[name], content)
+        reference = () if is_blind(link) else ("reference",)
         self._legend.show(
-            place,
-            LAYERS,
-            scale=("less", palette.SCORE, f"more preferred, by {place['colour']}"),
+            link,
+            ("map", "pool", "boundary", *reference, "trajectory", "next"),
+            bar=BARS[link["colour"]],
             source=trial.source,
+            classes=trial.class_names,
             axis_names=trial.axis_names,
-            grid=picture.grid,
+            grid=content.grid,
             note=f"{MOST_DOTS:,} of {len(trial.y):,} points drawn." * (len(trial.y) > MOST_DOTS),
         )
-        curves = {name: Curve(values, colours[name]) for name, values in picture.accuracy.items()}
-        self._curves.show("Learning curves", curves, trial.budget, trial.majority_rate)
-        self._curves.mark((picture.step, picture.step))
-        self._why.show(
-            probe=place.probe,
-            rows=[(strategies.get(n), colours[n], why) for n, why in picture.reasons.items()],
+        numbered = bool(trial.number or self.tab.launch.results or isinstance(trial.source, Table))
+        self._curves.show(
+            "Learning curves" + f" of trial {trial.number}" * numbered,
+            {n: CurveLine(c.counts, c.values, colours[n]) for n, c in content.curves.items()},
+            queries=trial.budget,
+            measure=content.measure,
+            chance=chance_level(content.measure, len(trial.labels), trial.majority_rate),
+            reference=content.reference_level,
         )
-        self._transport.drawn = picture.step
-        return picture.whole
+        made = [c.at(content.step)[0] for name, c in content.curves.items() if name != YOU]
+        self._curves.mark((min(made), max(made)) if made else None)
+        self._why.show(
+            content=content,
+            you=YOU,
+            colours=colours,
+            drawn=sorted(
+                {k for name in content.reasons for k in supposed_boundaries(content, name)}
+            ),
+        )
+        noun = "Query" if content.last_step == trial.budget else "Round"
+        self._transport.param.update(drawn=-1 if content.behind else content.step, noun=noun)
+        self.tab.activity = _waiting_words(content)
+        return content.whole
 
-    def figure_kinds(self, place: Place) -> tuple[str, ...]:
-        return "score", "trajectory"
+    def figures(self, link: Link) -> dict[str, dict[str, Any]]:
+        if not link.entries:
+            return {}
+        hidden = [layer for layer in LAYERS if layer in hidden_layers(link)]
+        view = link.view.with_(step=self._transport.step, hide=hidden, strategies=[*link.entries])
+        if self._shown is not None:
+            view = view.with_(picks=link["picks"][: self._shown.trial.budget])
+        return {k: {"view": view, "sources": self.tab.tables} for k in ("score", "trajectory")}
 
-    def figure_inputs(self, place: Place, kind: str) -> dict[str, Any]:
-        return {"view": place.view.with_(step=self._slider_step), "sources": self.tab.tables}
+
+def _waiting_words(content: ExploreContent) -> str:
+    if not content.seconds_left:
+        return ""
+    words = f"This classifier is refitted for every place: {duration(content.seconds_left)} left."
+    has_maps = content.trial.plane is not None and content.grid.resolution > 32
+    return words + f" A lower {named('resolution')} is quicker." * has_maps

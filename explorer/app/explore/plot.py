@@ -3,34 +3,33 @@
 from typing import Any
 
 import numpy as np
-from bokeh.events import DoubleTap, Pan, PanEnd, PanStart, Tap
 from bokeh.models import CustomJS, CustomJSHover, HoverTool, Range1d
 
-import strategies
 from explorer.app.components import static
-from explorer.app.explore.study import Frame, Picture
-from explorer.app.explore.tools import Tools
-from explorer.app.plots import Line, MapPlot, haloed, sources
+from explorer.app.explore.content import ExploreContent, ShadedMap, hidden_layers
+from explorer.app.explore.layers import (
+    DOT_SIZE,
+    MOST_DOTS,
+    MapMark,
+    panel_lines,
+    panel_marks,
+    pool_dots,
+)
+from explorer.app.plots import MapPlot, sources
+from explorer.app.tab import Tab
 from explorer.figures import palette
-from explorer.maps import YOU, Explanation, ScoreMap
-
-MOST_DOTS = 5000
-UNKNOWN = "#aab2bd"
-DOT_SIZE = {1: 6.5, -1: 5}
-QUERY_SIZE = {1: 21, -1: 15}
-START_SIZE = {1: 14, -1: 11}
-
-_MARK_COLUMNS = ("x", "y", "shape", "size", "fill", "edge", "number")
+from explorer.maps import YOU
+from explorer.settings import MEASURES
 
 
 class ScorePlot(MapPlot):
-    def __init__(self, x_range: Range1d, y_range: Range1d, tools: Tools) -> None:
-        super().__init__(x_range, y_range)
+    def __init__(self, tab: Tab, x_range: Range1d, y_range: Range1d) -> None:
+        super().__init__(tab, x_range, y_range)
         self.use_colours(palette.SCORE, "score")
-        self._name = ""
-        self._frame_key: tuple[Any, ...] = ()
+        self._map_key: tuple[Any, ...] = ()
         self._pool_key: tuple[Any, ...] = ()
-        self._marks = sources(*_MARK_COLUMNS)
+        self._class_fills: list[str] = []
+        self._marks = sources(*MapMark._fields)
         self.plot.scatter(
             source=self._marks,
             marker="shape",
@@ -46,17 +45,8 @@ class ScorePlot(MapPlot):
             anchor="center",
             text_font_size="9px",
             text_font_style="bold",
-            text_color=palette.INK,
+            text_color="ink",
         )
-        for click in (Tap, DoubleTap):  # the second of two quick clicks is no Tap
-            self.plot.on_event(click, lambda event: tools.click(event.x, event.y))
-        self.plot.on_event(PanStart, lambda event: tools.grab(event.x, event.y))
-        self.plot.on_event(PanEnd, lambda event: tools.release(event.x, event.y))
-        ghost = sources("x", "y")
-        self.plot.scatter(source=ghost, size=14, fill_color=None, line_color=palette.NEXT_PICK)
-        follow_pointer = CustomJS(args={"ghost": ghost}, code=static("ghost.js"))
-        for drag in (Pan, PanEnd):
-            self.plot.js_on_event(drag, follow_pointer)
 
     def add_beneath_lines(self) -> None:
         self._pool = sources("x", "y", "id", "shape", "size", "fill", "score")
@@ -87,109 +77,65 @@ class ScorePlot(MapPlot):
             ),
         )
 
-    def show(self, name: str, colour: str, picture: Picture) -> None:
-        frame, place = picture.frames[name], picture.place
-        self.plot.toolbar.active_drag = None if place.tool == "move" else self.pan
-        self._dots.visible = "pool" not in place["hide"]
-        self._show_words(name, colour, picture)
-        reason = picture.reasons.get(name) if place.probe is not None else None
-        key = (picture.trial, frame, reason, place.probe, place["hide"], place.tool == "play")
-        if key == self._frame_key:
+    def show(self, name: str, colour: str, content: ExploreContent) -> None:
+        shown, link, hidden = content.maps[name], content.link, hidden_layers(content.link)
+        self._dots.visible = "pool" not in hidden
+        self._show_words(name, colour, content)
+        reason = content.reasons.get(name) if link.probe is not None else None
+        key = (content.trial, shown, reason, link.probe, hidden, content.grid)
+        if key == self._map_key:
             return
-        self._frame_key = key
-        scores = frame.scores if isinstance(frame, Frame) else None
-        scored = frame if isinstance(frame, Frame) and name != YOU else None
-        if scored is None or "map" in place["hide"]:
-            self.show_image(picture.grid, None, None)
+        self._map_key = key
+        scored = shown if isinstance(shown, ShadedMap) and name != YOU else None
+        if scored is None or "map" in hidden:
+            self.show_image(content.grid, None, None)
         else:
-            self.show_image(picture.grid, scored.shades, scored.scores.values)
-        self._show_pool(picture, scored)
-        self.show_lines(_lines(picture, scores, reason) if scores else [])
-        marks = _marks(picture, scores, with_next=name != YOU) if scores else []
-        self._marks.data = {
-            column: [mark[i] for mark in marks] for i, column in enumerate(_MARK_COLUMNS)
-        }
+            self.show_image(scored.scores.grid, scored.shades, scored.scores.values)
+        self._show_pool(content, scored if scored and scored.scores.next_picks else None)
+        self.show_lines(panel_lines(content, name))
+        marks = panel_marks(content, name)
+        self._marks.data = {key: [getattr(mark, key) for mark in marks] for key in MapMark._fields}
 
-    def _show_words(self, name: str, colour: str, picture: Picture) -> None:
-        frame, accuracy = picture.frames[name], picture.accuracy.get(name, ())
-        strategy = None if name == YOU else strategies.get(name)
-        now = accuracy[min(picture.step, len(accuracy) - 1)] if len(accuracy) else None
-        flat = strategy and isinstance(frame, Frame) and picture.trial.plane is not None
-        remark = frame.scores.remark if flat and isinstance(frame, Frame) else ""
+    def _show_words(self, name: str, colour: str, content: ExploreContent) -> None:
+        shown, curve = content.maps[name], content.curves.get(name)
+        scores = shown.scores if isinstance(shown, ShadedMap) else None
+        remark = scores.remark if scores and content.trial.plane is not None else ""
+        if name in content.behind:
+            remark = f"At step {content.behind[name]}, on the way to {content.step}…"
         self.heading.show(
             name="you" if name == YOU else name,
             colour=colour,
-            measure="accuracy",
-            value=now,
-            failure=frame if isinstance(frame, str) else "",
-            remark=picture.outcome if name == YOU else remark,
+            measure=MEASURES[content.measure],
+            value=curve.at(content.step)[1] if curve else None,
+            failure=shown if isinstance(shown, str) else "",
+            remark=remark,
         )
-        if name != self._name:
-            self._name = name
-            self.footing.show(strategy=strategy)
+        ends = None
+        if scores and name != YOU and content.link["colour"] == "value" and len(scores.pool):
+            coloured = scores.pool_scores if scores.values is None else scores.values
+            ends = coloured.min(), coloured.max()
+        self.footing.show(strategy=content.link.entries.get(name), by_hand=name == YOU, ends=ends)
 
-    def _show_pool(self, picture: Picture, frame: Frame | None) -> None:
+    def _show_pool(self, content: ExploreContent, shown: ShadedMap | None) -> None:
         """Where there is no map, the points themselves take the colours of their scores."""
-        trial, blind = picture.trial, picture.place.tool == "play"
-        labels = trial.y[:MOST_DOTS].tolist()
+        trial, hidden = content.trial, hidden_layers(content.link)
+        tinted = shown is not None and shown.shades is None and "map" not in hidden
+        key, columns = (trial, "classes" in hidden, tinted), {}
+        if key != self._pool_key:
+            columns = pool_dots(content, DOT_SIZE * (1.5 if tinted else 1))
+            self._class_fills = columns["fill"]
         scores = np.full(len(trial.y), np.nan, np.float32)
-        tinted = frame is not None and frame.shades is None and "map" not in picture.place["hide"]
-        fills = np.array([UNKNOWN if blind else palette.CLASS_FILL[y] for y in trial.y.tolist()])
-        if frame is not None:
-            scores[frame.scores.pool] = frame.scores.pool_scores
-        if frame is not None and tinted:
+        if shown is not None:
+            scores[shown.scores.pool] = shown.scores.pool_scores
+        if shown is not None and tinted:
+            fills, drawn = np.array(self._class_fills), shown.scores.pool < MOST_DOTS
             tints = np.array(self.colours.palette)
-            fills[frame.scores.pool] = tints[
-                np.rint(frame.pool_shades * (len(tints) - 1)).astype(int)
+            fills[shown.scores.pool[drawn]] = tints[
+                np.rint(shown.pool_shades[drawn] * (len(tints) - 1)).astype(int)
             ]
-        columns: dict[str, Any] = {"score": scores[:MOST_DOTS]}
-        key = (trial, blind, tinted)
-        if tinted or key != self._pool_key:
-            columns["fill"] = fills[:MOST_DOTS].tolist()
+            columns["fill"] = fills.tolist()
+        columns["score"] = scores[:MOST_DOTS]
         if key == self._pool_key:
             self._pool.data.update(columns)
-            return
-        self._pool_key = key
-        x, y = np.array(trial.points[:MOST_DOTS].T)
-        self._pool.data = columns | {
-            "x": x,
-            "y": y,
-            "id": trial.ids[:MOST_DOTS].astype(np.int32),
-            "shape": ["square" if blind else palette.CLASS_SHAPE[y] for y in labels],
-            "size": [DOT_SIZE[-1 if blind else y] * (1.5 if tinted else 1) for y in labels],
-        }
-
-
-def _lines(picture: Picture, scores: ScoreMap, reason: Explanation | str | None) -> list[Line]:
-    hidden, lines = picture.place["hide"], []
-    if "trajectory" not in hidden:
-        lines.append(Line(picture.trial.points[list(scores.queried)], width=1, alpha=0.4))
-    if "boundary" not in hidden:
-        lines += haloed(scores.boundary, palette.INK, 1.8)
-    if isinstance(reason, Explanation):
-        for label, boundary in zip((1, -1), reason.boundaries, strict=True):
-            lines += haloed(boundary, palette.CLASS_LINE[label], 2.2, "dashed")
-    return lines
-
-
-def _marks(picture: Picture, scores: ScoreMap, *, with_next: bool) -> list[tuple[Any, ...]]:
-    trial, place, points = picture.trial, picture.place, picture.trial.points
-
-    def labelled(row: int, sizes: dict[int, int], edge: float, number: str) -> tuple[Any, ...]:
-        y = int(trial.y[row])
-        return (*points[row], palette.CLASS_SHAPE[y], sizes[y], palette.CLASS_FILL[y], edge, number)
-
-    marks = [labelled(row, START_SIZE, 2.6, "") for row in trial.start]
-    if "trajectory" not in place["hide"]:
-        numbered = "numbers" not in place["hide"]
-        marks += [
-            labelled(row, QUERY_SIZE if numbered else START_SIZE, 1, str(n) * numbered)
-            for n, row in enumerate(scores.queried, 1)
-        ]
-    if with_next and scores.next_pick is not None and "next" not in place["hide"]:
-        marks.append((*points[scores.next_pick], "star", 20, palette.NEXT_PICK, 1, ""))
-    if place.probe is not None:
-        probe = place.probe
-        x, y = probe if isinstance(probe, tuple) else points[trial.positions([probe])[0]]
-        marks.append((x, y, "circle_cross", 20, "#ffffff55", 1.6, ""))
-    return marks
+        else:
+            self._pool_key, self._pool.data = key, columns

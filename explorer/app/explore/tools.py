@@ -1,151 +1,117 @@
-"""What a click or a drag on a map does, with each tool. It only ever changes the tab's place."""
+"""What a click or a drag on a map does to the link, with each tool."""
 
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.app.explore.study import Picture
-from explorer.app.place import Place
-from explorer.app.plots import rounded
-from explorer.app.tab import Tab
-from explorer.settings import OPTIONS, Edit
-
-Point = tuple[float, float]
+from explorer.app.actions import MAKES_POOL, change, rounded
+from explorer.app.explore.content import ExploreContent
+from explorer.app.explore.validation import trial_of, valid_points
+from explorer.app.link import ADDING, Link
+from explorer.settings import OPTIONS, UserError
+from explorer.trial import Trial
 
 # As shares of the map's width.
 SNAP = 0.015
 REACH = 0.04
 
-_TOUCHED = ("edits", "start", "picks")
-
-LABELS = {
+TOOL_WORDS = {
     "why": ("Why?", "Click anywhere on a map to see why that point scores as it does."),
     "play": ("You pick", "Click a point to query it yourself. Like a strategy, you see no labels."),
     "start": ("Start", "Click a point to make it the starting point of its class."),
-    "pos": ("Add", "Click to add a positive point."),
-    "neg": ("Add", "Click to add a negative point."),
+    **dict.fromkeys(ADDING, ("Add", "Click to add a point of the chosen class.")),
     "move": ("Move", "Drag a point to move it."),
-    "flip": ("Relabel", "Click a point to give it the other label."),
+    "flip": ("Relabel", "Click a point to change its label."),
     "drop": ("Delete", "Click a point to delete it."),
 }
-EDITING = ("pos", "neg", "move", "flip", "drop")
+EDITING = (*ADDING, "move", "flip", "drop")
 
 
-def is_touched(place: Place) -> bool:
-    return any(place[name] for name in _TOUCHED)
+@dataclass(frozen=True)
+class _Aim:
+    """The pool that the user points at, and the width and height of the map that shows it."""
 
+    trial: Trial
+    spans: tuple[float, float]
 
-class Tools:
-    """`picture` is what the user is looking at, and so what they aim at."""
+    def spelled(self, here: Sequence[float]) -> tuple[float, float]:
+        return rounded(here[0], self.spans[0]), rounded(here[1], self.spans[1])
 
-    def __init__(self, tab: Tab) -> None:
-        self._tab = tab
-        self.picture: Picture | None = None
-        self._held: int | None = None
-        self._history: list[tuple[Place, Place]] = []
-
-    def choose(self, tool: str) -> None:
-        game = {"step": len(self._tab.place["picks"])} if tool == "play" else {}
-        self._tab.change(tool=tool, probe=None, **game)
-
-    def click(self, x: float, y: float) -> None:
-        if self.picture is None:
-            return
-        place, here = self._tab.place, self._rounded((x, y))
-        if place.tool == "why":
-            on_pool = self._nearest(here, SNAP if self.picture.trial.plane is not None else np.inf)
-            self._tab.change(probe=here if on_pool is None else on_pool)
-        elif place.tool == "play":
-            self._pick(here)
-        elif place.tool in ("pos", "neg"):
-            self._edit(Edit(place.tool, x=here[0], y=here[1]))
-        elif place.tool != "move" and (point := self._nearest(here, REACH)) is not None:
-            if place.tool == "start":
-                self._start_from(point)
-            else:
-                self._edit(Edit(place.tool, point))
-
-    def grab(self, x: float, y: float) -> None:
-        moving = self.picture is not None and self._tab.place.tool == "move"
-        self._held = self._nearest((x, y), REACH) if moving else None
-
-    def release(self, x: float, y: float) -> None:
-        if self._held is not None:
-            self._edit(Edit("move", self._held, *self._rounded((x, y))))
-        self._held = None
-
-    def undo(self) -> None:
-        """Take back the last touch. A link brings no history, so there go by its lists."""
-        place = self._tab.place
-        if self._history and _same_pool(self._history[-1][1], place):
-            before, _ = self._history.pop()
-            changes = {name: before[name] for name in _TOUCHED}
-        else:
-            name = next((name for name in ("picks", "edits") if place[name]), "start")
-            changes = {name: None if name == "start" else place[name][:-1]}
-        if changes.get("picks", place["picks"]) != place["picks"]:
-            changes["step"] = len(changes["picks"])
-        self._tab.change(probe=None, **changes)
-
-    def reset(self) -> None:
-        game = {"step": 0} if self._tab.place.tool == "play" else {}
-        self._touch(probe=None, **game, **{name: OPTIONS[name].default for name in _TOUCHED})
-
-    def _touch(self, **changes: Any) -> None:
-        before = self._tab.place
-        self._tab.change(**changes)
-        if not _same_pool(before, self._tab.place):
-            self._history.append((before, self._tab.place))
-
-    def _edit(self, edit: Edit) -> None:
-        place = self._tab.place
-        changes: dict[str, Any] = {}
-        most = OPTIONS["edits"].kind.most  # type: ignore[attr-defined]
-        if len(place["edits"]) == most:
-            self._tab.tell(f"A link holds at most {most} edits. Undo some, or reset.")
-            return
-        if edit.action == "drop":
-            changes["picks"] = [point for point in place["picks"] if point != edit.point]
-            changes["start"] = None if edit.point in (place["start"] or ()) else place["start"]
-        self._touch(edits=(*place["edits"], edit), **changes)
-
-    def _start_from(self, point: int) -> None:
-        assert self.picture is not None
-        trial = self.picture.trial
-        pair = list(self._tab.place["start"] or trial.ids[list(trial.start)].tolist())
-        if point not in pair:
-            labels = trial.y[trial.positions([point, pair[0]])]
-            pair[0 if labels[0] == labels[1] else 1] = point
-            self._touch(start=pair, picks=())
-
-    def _pick(self, here: Point) -> None:
-        assert self.picture is not None
-        place, trial = self._tab.place, self.picture.trial
-        # A pick made after stepping back replaces those that came later.
-        picks = place["picks"][: (place["step"] or [None])[0]]
-        if len(picks) >= trial.budget:
-            self._tab.tell(f"You have made all {trial.budget} queries. Step back, or reset.")
-            return
-        labelled = [*trial.start, *trial.positions(picks)]
-        self._touch(picks=(*picks, self._nearest(here, np.inf, labelled)), step=len(picks) + 1)
-
-    def _spans(self) -> Point:
-        assert self.picture is not None
-        left, right, bottom, top = self.picture.grid.extent
-        return right - left, top - bottom
-
-    def _rounded(self, point: Point) -> Point:
-        width, height = self._spans()
-        return rounded(point[0], width), rounded(point[1], height)
-
-    def _nearest(self, here: Point, reach: float, ignored: list[int] | None = None) -> int | None:
+    def nearest(self, here: Sequence[float], reach: float, but: Sequence[int] = ()) -> int | None:
         """The id of the pool point nearest on the screen, if it is within reach."""
-        assert self.picture is not None
-        trial = self.picture.trial
-        distances = np.hypot(*((trial.points - here) / self._spans()).T)
-        distances[ignored or []] = np.inf
-        return int(trial.ids[distances.argmin()]) if distances.min() <= reach else None
+        distances = np.hypot(*((self.trial.points - here) / self.spans).T)
+        distances[list(but)] = np.nan
+        best = np.nanargmin(distances)
+        return int(self.trial.ids[best]) if distances[best] <= reach else None
 
 
-def _same_pool(one: Place, other: Place) -> bool:
-    return one.view.run == other.view.run and one["picks"] == other["picks"]
+def click(link: Link, shown: ExploreContent | None, here: Sequence[float]) -> Link:
+    """`shown` is what the user was looking at, which may lag behind the link."""
+    if (aim := _aim(link, shown)) is None or link.tool == "move":
+        return link
+    if link.tool == "why":
+        point = aim.nearest(here, SNAP if aim.trial.plane is not None else np.inf)
+        return change(link, probe=aim.spelled(here) if point is None else point)
+    if link.tool == "play":
+        return _pick(link, aim, here)
+    if link.tool in ADDING:
+        action = link.tool if len(aim.trial.labels) == 2 else f"add_{ADDING.index(link.tool)}"
+        return _edit(link, aim, action, *aim.spelled(here))
+    if (point := aim.nearest(here, REACH)) is None:
+        return link
+    if link.tool == "start":
+        return _start_from(link, aim.trial, point)
+    return _edit(link, aim, link.tool, point)
+
+
+def drag(
+    link: Link, shown: ExploreContent | None, start: Sequence[float], end: Sequence[float]
+) -> Link:
+    aim = _aim(link, shown)
+    if aim is None or link.tool != "move" or (point := aim.nearest(start, REACH)) is None:
+        return link
+    return _edit(link, aim, "move", point, *aim.spelled(end))
+
+
+def _aim(link: Link, shown: ExploreContent | None) -> _Aim | None:
+    """None while the map on show is of another pool."""
+    if shown is None or link.differences(shown.link) & MAKES_POOL:
+        return None
+    same = link.view.run == shown.link.view.run
+    left, right, bottom, top = link["window"] or shown.grid.extent
+    trial = shown.trial if same else trial_of(shown.trial.source, link)
+    return _Aim(trial, (right - left, top - bottom))
+
+
+def _edit(link: Link, aim: _Aim, *parts: object) -> Link:
+    most = OPTIONS["edits"].kind.most  # type: ignore[attr-defined]
+    if len(link["edits"]) == most:
+        raise UserError(f"A link holds at most {most} edits. Undo some, or reset.")
+    edited = link.with_(edits=[*link["edits"], "_".join(map(str, parts))])
+    return _in_pool(link, edited, aim.trial)
+
+
+def _start_from(link: Link, trial: Trial, point: int) -> Link:
+    start = trial.ids[list(trial.start)].tolist()
+    if point in start:
+        return link
+    alike = trial.y[list(trial.start)] == trial.y[trial.positions([point])]
+    start[alike.argmax() if alike.any() else -1] = point
+    return _in_pool(link, link.with_(start=start), trial)
+
+
+def _in_pool(link: Link, edited: Link, trial: Trial) -> Link:
+    """Refuse an edit that leaves no valid pool, and let go of a pick whose point it took."""
+    valid, _ = valid_points(trial_of(trial.source, edited), edited)
+    return change(link, **{name: valid[name] for name in valid.differences(link)})
+
+
+def _pick(link: Link, aim: _Aim, here: Sequence[float]) -> Link:
+    trial = aim.trial
+    # A pick made after stepping back replaces those that came later.
+    picks = link["picks"][: link["step"][0] * link["batch"] if link["step"] else None]
+    if len(picks) >= trial.budget:
+        raise UserError(f"You have made all {trial.budget} queries. Step back, or play again.")
+    point = aim.nearest(here, np.inf, [*trial.start, *trial.positions(picks)])
+    return change(link, picks=(*picks, point), step=len(picks) // link["batch"] + 1)

@@ -5,158 +5,168 @@ from typing import Any
 
 import strategies
 from explorer.app.components import Markup, Transport
-from explorer.app.curves import Curve, Curves
-from explorer.app.legend import Legend
-from explorer.app.page import Mended, Page
-from explorer.app.place import Place
-from explorer.app.plots import Line, MapGrid, MapPlot, haloed
-from explorer.app.preferences.survey import Count, Picture, Survey, key_of, shown_strategies
+from explorer.app.curves import CurveLine, CurvesChart
+from explorer.app.legend import ColourBar, Legend
+from explorer.app.lines import MapLine, haloed
+from explorer.app.link import Correction, Link
+from explorer.app.page import Page
+from explorer.app.plots import MapGrid, MapPlot
+from explorer.app.preferences import rounds
+from explorer.app.preferences.content import (
+    LatestRepetitions,
+    PreferencesContent,
+    shown_strategies,
+)
 from explorer.app.tab import Tab
+from explorer.benchmark.statistics import band
 from explorer.figures import palette
-from explorer.maps import sample_runs
+from explorer.maps import Repetitions, sample_runs
 
 LAYERS = ("map", "outline", "trajectory")
-SWEEP_WIDTH = 3
 
 
-class Preferences(Page[Picture | Count]):
+class PreferencesPage(Page[PreferencesContent | Repetitions]):
     name = "preferences"
 
     def __init__(self, tab: Tab) -> None:
         super().__init__(tab)
-        self._survey: Survey | None = None
-        self._maps = MapGrid(tab, MapPlot)
-        self._sweep = Transport(first=1, noun="Round", css_classes=["buttons-only"])
-        self._sweep.param.watch(lambda event: self._sweep_to(event.new), "step")
+        self._repetitions = LatestRepetitions()
+        self._shown: PreferencesContent | None = None
+        self._maps = MapGrid(tab, self.name, MapPlot)
+        self._sweep = Transport(tab, lambda n: tab.apply(rounds.sweep_to, self._queries, n))
+        self._sweep.param.update(first=1, css_classes=["buttons-only"])
         self._switches = Markup(
+            tab,
             "weighting",
             "toolbar",
             self._set,
             weighting=lambda value: tab.change(weighting=value, rounds=None),
             maps=lambda value: tab.change(maps=value),
         )
-        self._count, self._legend = Markup("count", "toolbar"), Legend(tab)
-        self._curves, self._likeness = Curves(), Markup("likeness", "table")
+        self._count, self._legend = Markup(tab, "count", "toolbar"), Legend(tab)
+        self._curves, self._likeness = CurvesChart(tab), Markup(tab, "likeness", "table")
         self.parts = {
             "sweep": self._sweep,
             "weighting": self._switches,
             "count": self._count,
             "preference_maps": self._maps.layout,
+            "preference_pointer": self._maps.pointer,
             "preference_legend": self._legend.markup,
             "mean_curves": self._curves.layout,
             "likeness": self._likeness,
         }
 
-    def show_controls(self, place: Place) -> None:
-        self._sweep.active = place.page == self.name
+    @property
+    def _queries(self) -> int:
+        link, shown = self.tab.link, self._shown
+        known = shown and (shown.link.dataset, shown.link.view.run) == (link.dataset, link.view.run)
+        return shown.queries if shown and known else link["budget"]
+
+    def show_controls(self, link: Link) -> None:
+        self._sweep.active = link.page == self.name
         if not self._sweep.active:
             return
-        self._sweep.param.update(step=(place["rounds"] or [0])[0], last=place["budget"])
-        others = dict.fromkeys([*strategies.names(), *place["strategies"], place["against"]])
-        self._switches.show(place=place, rounds=_counted_rounds(place), others=list(others))
-        self._maps.resize(len(shown_strategies(place)))
+        queries = self._queries
+        counted = rounds.counted_range(link, queries)
+        slid = link["rounds"] and counted != (1, queries)
+        self._sweep.param.update(
+            step=counted[0] if slid else 0, last=rounds.last_sweep_start(link, queries)
+        )
+        others = dict.fromkeys([*strategies.names(), *link["strategies"], link["against"]])
+        self._switches.show(link=link, rounds=counted, queries=queries, others=list(others))
+        self._maps.resize(len(shown_strategies(link)))
 
     def _set(self, name: str, text: str) -> None:
-        first, last = _counted_rounds(self.tab.place)
         if name == "against":
             self.tab.change(against=text)
-        elif name == "first":
-            self.tab.change(rounds=(int(text), max(int(text), last)))
         else:
-            self.tab.change(rounds=(min(first, int(text)), int(text)))
+            self.tab.apply(rounds.set_end, self._queries, name, int(text))
 
-    def _sweep_to(self, first: int) -> None:
-        """Slide the range of rounds along, at its present width."""
-        place = self.tab.place
-        start, end = place["rounds"] or (0, SWEEP_WIDTH - 1)
-        if first != start:
-            self.tab.change(rounds=(first, min(first + end - start, place["budget"])))
+    def work(self, link: Link) -> Iterator[PreferencesContent | Repetitions | Correction | str]:
+        source = yield from self.load(link)
+        yield from self._repetitions.contents(source, link, self.job.end_if_unwanted)
 
-    def work(self, place: Place) -> Iterator[Picture | Count | Mended]:
-        if place["rounds"] and place["rounds"][0] > place["budget"]:
-            problem = f"A run has {place['budget']} queries, so the range of rounds was cleared."
-            yield Mended(place.with_(rounds=None), [problem])
-            return
-        source, survey = self.tab.source(place), self._survey
-        if survey is None or survey.is_broken or survey.key != key_of(source, place):
-            survey = self._survey = Survey(source, place)
-        yield from survey.pictures(place)
-
-    def draw(self, picture: Picture | Count) -> bool:
-        count = picture if isinstance(picture, Count) else picture.repetitions
-        self._count.show(done=count.done, wanted=count.wanted)
-        if isinstance(picture, Picture):
-            self._draw_maps(picture)
-            self._draw_curves(picture)
-            self._likeness.show(likeness=picture.likeness)
+    def draw(self, content: PreferencesContent | Repetitions) -> bool:
+        repetitions = content if isinstance(content, Repetitions) else content.repetitions
+        self._count.show(repetitions=repetitions)
+        if isinstance(content, PreferencesContent):
+            self._shown = content
+            self.show_controls(content.link)
+            self._draw_maps(content)
+            self._draw_curves(content)
+            self._likeness.show(likeness=content.likeness)
             self._sweep.drawn = self._sweep.step
-        return count.done == count.wanted
+        return repetitions.done == repetitions.wanted
 
-    def figure_kinds(self, place: Place) -> tuple[str, ...]:
-        return (place.maps,)
+    def figures(self, link: Link) -> dict[str, dict[str, Any]]:
+        """While repetitions are still arriving, the figures have those that are on show."""
+        shown = self._shown
+        if shown is None or not shown.shades or self.tab.progress == "waiting":
+            return {}
+        inputs = {"sources": self.tab.tables, "finished": {link.dataset: shown.repetitions}}
+        names = {link.maps: list(shown.shades), "mean-curves": shown.compared}
+        names |= {"likeness": shown.compared} if shown.likeness else {}
+        return {kind: inputs | {"view": link.view.with_(strategies=names[kind])} for kind in names}
 
-    def figure_inputs(self, place: Place, kind: str) -> dict[str, Any]:
-        """While repetitions are still arriving, the figure has those that have."""
-        survey, current = self._survey, self.tab.progress != "waiting"
-        return {
-            "view": place.view.with_(strategies=shown_strategies(place)),
-            "sources": self.tab.tables,
-            "finished": {place.dataset: survey.latest} if survey and current else {},
-        }
-
-    def _draw_maps(self, picture: Picture) -> None:
-        place, repetitions, against = picture.place, picture.repetitions, picture.place["against"]
-        differs = place.maps == "difference"
-        scale = ("rarely", palette.PREFERENCE, "often asked")
+    def _draw_maps(self, content: PreferencesContent) -> None:
+        link, repetitions, against = content.link, content.repetitions, content.link["against"]
+        differs = link.maps == "difference"
+        ticks = palette.density_ticks(content.peak, signed=differs)
+        bar = ColourBar("density of queries", palette.PREFERENCE, "", ticks)
         if differs:
-            scale = (f"less than {against}", palette.DIFFERENCE, "more; neutral is within noise")
-        colours = palette.strategy_colours(place["strategies"])
-        self._maps.frame(picture.grid)
-        for plot, name in zip(self._maps.plots, shown_strategies(place), strict=True):
-            shades = None if "map" in place["hide"] else picture.shades.get(name)
-            plot.use_colours(scale[1], "difference" if differs else "density")
-            plot.show_image(picture.grid, shades, picture.values.get(name))
-            plot.show_lines(_lines(picture, name))
+            bar = ColourBar(f"less than {against}", palette.DIFFERENCE, "more", ticks)
+        colours = palette.strategy_colours([*link.panels])
+        self._maps.frame(content.grid)
+        for plot, name in zip(self._maps.plots, shown_strategies(link), strict=True):
+            shades = None if "map" in link["hide"] else content.shades.get(name)
+            plot.use_colours(bar.colormap, "difference" if differs else "density")
+            plot.show_image(content.grid, shades, content.values.get(name))
+            plot.show_lines(_lines(content, name))
             plot.heading.show(
                 name=f"{name} − {against}" if differs else name,
                 colour=colours[name],
                 measure="ALC",
-                value=picture.curves[name][0].mean() if name in picture.curves else None,
-                failure=repetitions.failures.get(name, ""),
-                remark=picture.remarks.get(name, ""),
+                value=repetitions.curves[name].mean() if name in content.compared else None,
+                failure=repetitions.failures.get(name, link.panels[name]),
+                remark=content.remarks.get(name, ""),
             )
-            plot.footing.show(strategy=strategies.get(name))
+            plot.footing.show(strategy=link.entries.get(name), by_hand=False, ends=None)
+        touched = link["edits"] or link["start"]
         self._legend.show(
-            place,
+            link,
             LAYERS[:2] if differs else LAYERS,
-            scale=scale,
-            source=picture.source,
+            bar=bar,
+            source=content.source,
+            classes=repetitions.class_names,
             axis_names=repetitions.axis_names,
-            grid=picture.grid,
-            note="Each run has a fresh pool, without your edits." if place["edits"] else "",
+            grid=content.grid,
+            note="Each run has a fresh pool and start, without your edits." if touched else "",
         )
 
-    def _draw_curves(self, picture: Picture) -> None:
-        colours = palette.strategy_colours([*picture.place["strategies"], *picture.curves])
-        curves = {n: Curve(mean, colours[n], band) for n, (mean, band) in picture.curves.items()}
-        budget = max((len(curve.accuracy) - 1 for curve in curves.values()), default=1)
-        title = "Mean learning curves, with 95% bands"
-        self._curves.show(title, curves, budget, picture.repetitions.majority_rate)
-        self._curves.mark(picture.place["rounds"])
+    def _draw_curves(self, content: PreferencesContent) -> None:
+        link, repetitions, curves = content.link, content.repetitions, {}
+        colours = palette.strategy_colours([*link.panels, *content.compared])
+        for name in content.compared:
+            mean, low, high = band(repetitions.curves[name])
+            curves[name] = CurveLine(repetitions.counts[name], mean, colours[name], (low, high))
+        self._curves.show(
+            "Mean learning curves, with 95% bands",
+            curves,
+            queries=content.queries,
+            measure=repetitions.measure or "accuracy",
+            chance=repetitions.chance,
+            reference=None if "reference" in link["hide"] else repetitions.reference,
+        )
+        self._curves.mark(link["rounds"])
 
 
-def _counted_rounds(place: Place) -> tuple[int, int]:
-    return place["rounds"] or (1, 1 if place["weighting"] == "first" else place["budget"])
-
-
-def _lines(picture: Picture, name: str) -> list[Line]:
-    place, lines = picture.place, []
-    if "outline" not in place["hide"]:
-        for label, paths in picture.outline.items():
-            lines += haloed(
-                paths, palette.CLASS_LINE[label], 1.3, "solid" if label > 0 else "dashed"
-            )
-    if "trajectory" not in place["hide"] and place.maps == "preference" and name in picture.shades:
-        runs = sample_runs(picture.repetitions, name, place.view.display)
-        lines += [Line(run, width=0.7, alpha=0.45) for run in runs]
+def _lines(content: PreferencesContent, name: str) -> list[MapLine]:
+    link, lines = content.link, []
+    if "outline" not in link["hide"]:
+        for number, paths in content.outline.items():
+            look = palette.class_look(number)
+            lines += haloed(paths, look.line, 1.3, look.dash)
+    if "trajectory" not in link["hide"] and link.maps == "preference" and name in content.shades:
+        runs = sample_runs(content.repetitions, name, link.view.display)
+        lines += [MapLine(run, width=0.7, alpha=0.45) for run in runs]
     return lines

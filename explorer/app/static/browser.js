@@ -1,17 +1,24 @@
-// Changes this close together, as from a dragged slider, are one entry of the history.
-const ONE_GESTURE_MILLISECONDS = 400;
 const PAINT_MILLISECONDS = 250;
 const SHORT_WAIT_MILLISECONDS = 500;
+const RETRY_MILLISECONDS = 2000;
+
+// The address holds the view, so loading it again restores the page.
+async function reloadOnceTheServerAnswers() {
+  const { src } = document.querySelector("script[src]");
+  const answer = await fetch(src, { method: "HEAD", cache: "no-store" }).catch(() => null);
+  if (answer?.ok) location.reload();
+  else setTimeout(reloadOnceTheServerAnswers, RETRY_MILLISECONDS);
+}
 
 export function render({ model }) {
   const root = document.documentElement;
   const systemDark = matchMedia("(prefers-color-scheme: dark)");
-  let lastEntry = -Infinity;
 
   // A new address costs the browser as much as a map, so one that adds no entry waits its turn.
   let pending = null;
+  let entry = model.entry;
   const replaceQuery = () => {
-    if (pending) history.replaceState(null, "", `?${pending.query}`);
+    if (pending) history.replaceState(model.key, "", `?${pending.query}`);
     dropPending();
   };
   const dropPending = () => {
@@ -19,17 +26,18 @@ export function render({ model }) {
     pending = null;
   };
   const showQuery = () => {
-    const { query, new_entry } = model;
-    const isNew = new_entry && performance.now() - lastEntry > ONE_GESTURE_MILLISECONDS;
-    if (new_entry) lastEntry = performance.now();
+    if (!model.live) return;
+    const { query, key } = model;
+    const isNew = entry !== model.entry;
+    entry = model.entry;
     (isNew ? replaceQuery : dropPending)();
-    if (location.search === `?${query}`) return;
-    if (isNew) history.pushState(null, "", `?${query}`);
+    if (location.search === `?${query}` && history.state === key) return;
+    if (isNew) history.pushState(key, "", `?${query}`);
     else pending = { query, timer: setTimeout(replaceQuery, PAINT_MILLISECONDS) };
   };
+  const isDark = () => (model.theme === "auto" ? systemDark.matches : model.theme === "dark");
   const showTheme = () => {
-    model.dark = model.theme === "auto" ? systemDark.matches : model.theme === "dark";
-    root.dataset.theme = model.dark ? "dark" : "light";
+    root.dataset.theme = isDark() ? "dark" : "light";
     // Plots take their colours from the CSS only as they paint.
     for (const view of Bokeh.index.all_views()) view.request_repaint?.();
   };
@@ -44,22 +52,40 @@ export function render({ model }) {
       patience = setTimeout(showProgress, model.flags.progress === "failed" ? 0 : SHORT_WAIT_MILLISECONDS);
     } else showProgress();
   };
+  const showLive = () => {
+    document.body.inert = !model.live;
+    showQuery();
+  };
 
   // After the rest of the same patch has arrived.
   model.on("query", () => queueMicrotask(showQuery));
   model.on("msg:custom", showQuery);
-  model.on("live", () => (document.body.inert = false));
+  model.on("live", showLive);
   model.on("theme", showTheme);
   model.on("flags", showFlags);
   systemDark.onchange = showTheme;
   addEventListener("popstate", () => {
     dropPending();
-    lastEntry = -Infinity;
-    model.send_msg(location.search);
+    send(model, "visit", location.search.slice(1));
   });
-  model.document.on_event("connection_lost", () => (root.dataset.connection = "lost"));
+  addEventListener("keydown", (event) => {
+    const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
+    if ((key !== "z" && key !== "y") || keysAreTaken(event, "input:not([type=range])")) return;
+    event.preventDefault();
+    send(model, key === "y" || event.shiftKey ? "redo" : "undo");
+  });
+  let leaving = false; // Firefox closes the socket before it leaves for another page
+  addEventListener("beforeunload", () => (leaving = true));
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+  model.document.on_event("connection_lost", () => {
+    if (root.dataset.connection || leaving) return;
+    root.dataset.connection = "lost";
+    replaceQuery();
+    reloadOnceTheServerAnswers();
+  });
 
-  history.replaceState(null, "", `?${model.query}`);
   showTheme();
   showFlags();
+  showLive();
+  send(model, "hello", { query: location.search.slice(1), key: history.state });
 }

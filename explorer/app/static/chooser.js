@@ -1,7 +1,7 @@
 export function render({ model, el }) {
   el.innerHTML = `<button class="outlined">Upload your own table</button><input type="file" hidden>`;
   const [button, input] = el.children;
-  button.title = `CSV, TSV, xlsx, Parquet, LIBSVM or npz, up to ${model.most_bytes / 1e6} MB`;
+  button.title = `CSV, xlsx, Parquet or another table, up to ${model.most_bytes / 1e6} MB`;
   button.onclick = () => input.click();
 
   // In pieces, since a websocket message is limited. Of a file too large, only the size is sent.
@@ -13,7 +13,7 @@ export function render({ model, el }) {
       let offset = 0;
       do {
         const end = size > model.most_bytes ? 0 : offset + model.piece_bytes;
-        model.send_msg({ name, size, offset, piece: await file.slice(offset, end).arrayBuffer() });
+        send(model, "piece", { name, size, offset, piece: await file.slice(offset, end).arrayBuffer() });
         offset = end;
       } while (0 < offset && offset < size);
     } finally {

@@ -31,23 +31,39 @@ async function copy(button) {
   setTimeout(() => button.classList.remove("copied"), 1500);
 }
 
+function save({ name, content }) {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 export function render({ model, el }) {
-  const send = (action, value = "") => model.send_msg({ action, value });
+  const root = document.documentElement;
   const show = () => {
     patch(el, Object.assign(document.createElement("template"), { innerHTML: model.html }).content);
     el.querySelector("dialog:not([open])")?.showModal();
   };
   el.onclick = ({ target }) => {
-    const control = target.closest("[data-action], [data-copy], [data-fold]");
-    if (control?.dataset.action) send(control.dataset.action, control.dataset.value);
-    else if (control?.matches("[data-fold]")) document.documentElement.toggleAttribute("data-folded");
+    const control = target.closest("[data-action], [data-copy], [data-fold], [data-theme]");
+    if (control?.dataset.action) send(model, control.dataset.action, control.dataset.value);
+    else if (control?.matches("[data-fold]")) root.toggleAttribute("data-folded");
+    else if (control?.matches("[data-theme]")) send(model, "theme", root.dataset.theme === "dark" ? "light" : "dark");
     else if (control) copy(control);
   };
-  const sendField = ({ name, value, dataset: { stops } }) =>
-    send("set", `${name}=${stops ? stops.split(",")[value] : value}`);
-  el.oninput = ({ target }) => target.type === "range" && sendField(target);
+  let gesture;
+  el.onpointerdown = el.onkeydown = (event) => event.repeat || (gesture = Math.random());
+  const sendField = ({ name, value, dataset: { stops } }, gesture) =>
+    send(model, "set", [name, stops ? stops.split(",")[value] : value], gesture);
+  el.oninput = ({ target }) => target.type === "range" && sendField(target, gesture);
   el.onchange = ({ target }) => target.type !== "range" && sendField(target);
-  el.addEventListener("close", () => send("close"), true);
+  el.addEventListener("close", () => send(model, "close"), true);
+  // A field whose value the server has refused goes back to the one in force.
+  const restore = (name) => {
+    for (const field of el.querySelectorAll(`[name="${CSS.escape(name)}"]:not([type=range])`)) {
+      field.value = field.defaultValue ?? (field.querySelector("[selected]") ?? field.options[0]).value;
+    }
+  };
+  model.on("msg:custom", (message) => (message.refused ? restore(message.refused) : save(message)));
   model.on("html", show);
   show();
 }

@@ -10,32 +10,40 @@ export function render({ model, el }) {
     <button class="play" title="Play or pause (space)"></button>
     <button aria-label="Forward" title="Forward (→)">${icon("M9 6l6 6-6 6-1.5-1.5 4.5-4.5-4.5-4.5z")}</button>
     <button aria-label="Last">${icon("M16 6h2v12h-2zM6 6v12l9-6z")}</button>
-    <input type="range" aria-label="${model.noun}"><output></output>`;
+    <input type="range"><output></output>`;
   const [first, back, play, forward, last, slider, output] = el.children;
   let timer = null;
 
-  const go = (step) => (model.step = Math.max(model.first, Math.min(model.last, step)));
+  // The controls run ahead of the server, and follow it again once it has answered them all.
+  let step = model.step;
+  let asked = model.answered;
+  const go = (wanted) => {
+    step = Math.max(model.first, Math.min(model.last, wanted));
+    send(model, "go", [step, ++asked]);
+    show();
+  };
   const show = () => {
-    Object.assign(slider, { min: model.first, max: model.last, value: model.step });
-    output.innerHTML = `${model.noun} <b>${model.step}</b> of ${model.last}`;
+    if (model.answered === asked) step = model.step;
+    Object.assign(slider, { min: model.first, max: model.last, value: step, ariaLabel: model.noun });
+    output.innerHTML = `${model.noun} <b>${step}</b> of ${model.last}`;
   };
   const advance = () => {
-    if (!model.active || model.step >= model.last) setPlaying(false);
-    else if (model.drawn === model.step) go(model.step + 1);
+    if (!model.active || document.documentElement.dataset.dialog || step >= model.last) setPlaying(false);
+    else if (model.drawn === step) go(step + 1);
   };
   const setPlaying = (playing) => {
     clearInterval(timer);
     timer = playing ? setInterval(advance, PLAY_MILLISECONDS) : null;
     play.innerHTML = playing ? PAUSE : PLAY;
     play.ariaLabel = playing ? "Pause" : "Play";
-    if (playing) go(model.step < model.last ? model.step + 1 : model.first);
+    if (playing) go(step < model.last ? step + 1 : model.first);
   };
-  const jump = (step) => (setPlaying(false), go(step));
+  const jump = (wanted) => (setPlaying(false), go(wanted));
 
   first.onclick = () => jump(model.first);
-  back.onclick = () => jump(model.step - 1);
+  back.onclick = () => jump(step - 1);
   play.onclick = () => setPlaying(!timer);
-  forward.onclick = () => jump(model.step + 1);
+  forward.onclick = () => jump(step + 1);
   last.onclick = () => jump(model.last);
   slider.oninput = () => jump(slider.valueAsNumber);
 
@@ -46,16 +54,15 @@ export function render({ model, el }) {
     const [target] = event.composedPath();
     byKeyboard ||= event.key === "Tab";
     const button = { ArrowLeft: back, ArrowRight: forward, " ": play }[event.key];
-    const taken = target.closest("input, [role=combobox], [role=option], [role=dialog]")
-      ? target !== slider
-      : button === play && byKeyboard && target.closest("button, summary, [role=button]");
+    const pressed = button === play && byKeyboard && target.closest("button, summary");
+    const taken = pressed || (target !== slider && keysAreTaken(event, "input, select, option"));
     const modified = event.altKey || event.ctrlKey || event.metaKey;
-    if (!button || !model.active || document.body.inert || taken || modified) return;
+    if (!button || !model.active || taken || modified) return;
     event.preventDefault();
     button.click();
   });
 
-  model.on(["step", "first", "last"], show);
+  model.on(["step", "first", "last", "noun", "answered"], show);
   setPlaying(false);
   show();
 }

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.explorer.app.harness import Server, Tab, chromium
+from tests.explorer.app.harness import BrowserTab, Server, chromium
 
 VIEWPORT = {"width": 1440, "height": 900}
 
@@ -21,7 +21,7 @@ def server():
 
 @pytest.fixture(scope="module")
 def shared_tab(context, server):
-    return Tab(context, server)
+    return BrowserTab(context, server)
 
 
 @pytest.fixture

@@ -3,12 +3,14 @@
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from urllib.parse import parse_qsl, urlsplit
+from threading import Thread
+from urllib.parse import parse_qsl, urljoin, urlsplit
 
 import numpy as np
 import psutil
@@ -17,7 +19,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 from tests.command import PREFMAP
 from tests.processes import wait_until
 
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = int(os.environ.get("BROWSER_PATIENCE", 120))
 READ_PAGE = (Path(__file__).parent / "read_page.js").read_text(encoding="utf-8")
 
 expect.set_options(timeout=1000 * PATIENCE_SECONDS)
@@ -103,18 +105,20 @@ def chromium():
         browser.close()
 
 
-class Tab:
+class BrowserTab:
     """`faults` gathers console errors and requests to any other server."""
 
-    def __init__(self, context, server, query=""):
+    def __init__(self, context, server, query="", *, slowdown=1, url=None):
         self.server, self.page, self.faults = server, context.new_page(), []
-        page, own = self.page, (server.url.rsplit("/", 1)[0], "data:", "blob:")
+        page, own = self.page, (urljoin(url or server.url, "/"), "data:", "blob:")
         page.set_default_timeout(1000 * PATIENCE_SECONDS)
         page.add_init_script(READ_PAGE)
         page.on("pageerror", lambda error: self.faults.append(error.stack or error.message))
         page.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
         page.on("request", lambda r: r.url.startswith(own) or self.faults.append(r.url))
-        page.goto(f"{server.url}?{query}" if query else server.url)
+        if slowdown > 1:
+            context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
+        page.goto((url or server.url) + f"?{query}" * bool(query))
         self.settle()
 
     @property
@@ -153,7 +157,7 @@ class Tab:
             self.button(name).click()
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).select_option(option)
+        self.page.get_by_role("combobox", name=label, exact=True).select_option(option)
 
     def text(self, selector):
         return " ".join(" ".join(self.page.locator(selector).all_inner_texts()).split())
@@ -183,18 +187,59 @@ class Tab:
         place = query, self.curves()[name][query]
         return self.page.evaluate("place => pixelOf('curves', ...place)", place)
 
-    def click_at(self, point, panel=0):
+    def click_at(self, point, panel=0, **manner):
         with self.changing():
-            self.page.mouse.click(*self.pixel(point, panel))
+            self.page.mouse.click(*self.pixel(point, panel), **manner)
 
     def drag(self, start, end, panel=0):
+        """With a slow hand, which rests before it moves."""
         start, end = self.pixel(start, panel), self.pixel(end, panel)
         with self.changing():
             self.page.mouse.move(*start)
             self.page.mouse.down()
+            self.page.wait_for_timeout(500)
             self.page.mouse.move(*end, steps=6)
             self.page.mouse.up()
 
     def upload(self, name, content):
         file = {"name": name, "mimeType": "text/csv", "buffer": content}
         self.page.locator("input[type=file]").set_input_files(file)
+
+    def download(self, button):
+        with self.page.expect_download() as download:
+            self.button(button).click()
+        return download.value.path().read_bytes()
+
+
+class Proxy:
+    """Passes connections on to a port of this machine, and cuts them as a laptop's sleep does."""
+
+    def __init__(self):
+        self._listener, self._open = socket.create_server(("127.0.0.1", 0)), []
+        self.port, self.target = self._listener.getsockname()[1], None
+        Thread(target=self._accept, daemon=True).start()
+
+    def _accept(self):
+        with suppress(OSError):
+            while near := self._listener.accept()[0]:
+                far = socket.create_connection(("127.0.0.1", self.target))
+                self._open += [near, far]
+                for ends in ((near, far), (far, near)):
+                    Thread(target=self._pass_on, args=ends, daemon=True).start()
+
+    @staticmethod
+    def _pass_on(source, sink):
+        with suppress(OSError):
+            while data := source.recv(65536):
+                sink.sendall(data)
+            sink.shutdown(socket.SHUT_WR)
+
+    def cut(self):
+        ends, self._open = self._open, []
+        for end in ends:
+            with suppress(OSError), end:
+                end.shutdown(socket.SHUT_RDWR)
+
+    def close(self):
+        self._listener.close()
+        self.cut()

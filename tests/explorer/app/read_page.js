@@ -23,7 +23,7 @@ window.readPlots = (name) =>
 // A map has a heading once it is drawn, but Bokeh builds a new one a little later.
 window.isSettled = (states) => {
   const { progress, page } = document.documentElement.dataset;
-  if (!states.includes(progress)) return false;
+  if (!states.includes(progress) || document.body.inert) return false;
   if (progress === "failed" || page === "benchmark") return true;
   const root = page === "explore" ? "score_maps" : "preference_maps";
   const wanted = Bokeh.documents[0].roots().find(({ name }) => name === root).children.filter(({ visible }) => visible).length;

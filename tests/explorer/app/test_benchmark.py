@@ -1,70 +1,95 @@
-"""The Benchmark page in Chromium."""
+"""What the Benchmark page shows, and an uploaded table on its way there. No browser."""
 
-import os
+from dataclasses import replace
 
-import numpy as np
 import pytest
-from playwright.sync_api import expect
 
-from explorer.benchmark import load_results, make_plan, run_plan
+from explorer.app.benchmark import quick
+from explorer.app.benchmark.content import content_of, sort_by, trial_link
+from explorer.app.controls import in_page_words
+from explorer.app.link import Link
+from explorer.app.own.form import ROLE_FIELD, TableForm, with_choice, with_positive_switched
+from explorer.app.tab import Launch, Tab
+from explorer.benchmark import BENCHMARK_SETTINGS, make_plan, read_results, run_plan
 from explorer.data import load
-from explorer.settings import RunSettings
-from tests.explorer.app.harness import Server, Tab
-
-NAMES = ["random", "entropy", "ueer"]
-
-
-def run(path, *sets):
-    plan = make_plan([load(name) for name in sets], NAMES, RunSettings(budget=6, seed=2), 3)
-    list(run_plan(plan, path, jobs=1))
-    return load_results(path)
+from explorer.settings import Reading, RunSettings
+from tests.explorer.app.screen import Screen
+from tests.explorer.data.sample import as_csv, patients
 
 
-@pytest.fixture(scope="module")
-def path(tmp_path_factory):
-    return tmp_path_factory.mktemp("results") / "results.sqlite"
+def uploaded(frame, **reading):
+    return TableForm("mine.csv", as_csv(frame), Reading()).read(Reading(**reading))
+
+
+def run(path, sources, settings, trials):
+    list(run_plan(make_plan(sources, ["random", "entropy"], settings, trials), path, jobs=1))
+    return read_results(path)
 
 
 @pytest.fixture(scope="module")
-def server(path):
-    run(path, "xor", "wine")
-    with Server("--results", path) as server:
-        yield server
+def upload():
+    return uploaded(patients(90), label="town", positive="Delft", drop=["visits"])
 
 
-def test_the_table_sorts_and_follows_a_growing_file(tab, path):
-    alc = run(path, "clusters").pivot_table("alc", "dataset", "strategy")[NAMES]
-    rows = tab.page.locator("table.results tbody tr")
-    expect(rows).to_have_count(3)
-    tab.press("entropy")
-    ranked = alc.sort_values("entropy", ascending=False)
-    expected = [[name, *(f"{value:.3f}" for value in row)] for name, row in ranked.iterrows()]
-    assert [[row[0], *row[3:]] for row in map(str.split, rows.all_inner_texts())] == expected
-    for chart in ("ranks", "cost"):
-        (plot,) = tab.wait_until(lambda chart=chart: tab.page.evaluate(f"readPlots('{chart}')"))
-        assert sorted(plot["0"]["strategy"]) == sorted(NAMES)
+@pytest.fixture(scope="module")
+def results(tmp_path_factory, upload):
+    path, settings = tmp_path_factory.mktemp("results") / "a.sqlite", RunSettings(budget=5)
+    run(path, [load("xor"), upload.table], settings, 2)
+    return run(path, [load("imbalanced")], settings, 3)
 
 
-def test_a_set_shows_its_curves_and_a_trial_opens_in_explore(tab, path):
-    tab.visit("page=benchmark")
-    cells = load_results(path).query("dataset == 'wine' and strategy == 'ueer'").set_index("trial")
-    tab.press("wine")
-    np.testing.assert_allclose(tab.curves()["ueer"], np.mean(cells.accuracy.tolist(), axis=0))
-    tab.press("Open trial 2 in Explore")
-    assert tab.link["page"] == "explore"
-    np.testing.assert_allclose(tab.curves()["ueer"], cells.accuracy[2])
+@pytest.mark.parametrize("column", ["set", "trials", "guessing", "entropy"])
+def test_every_heading_sorts_both_ways(results, column):
+    link, orders = Link(page="benchmark").with_(measure="accuracy"), []
+    for _ in range(2):
+        link = sort_by(link, column)
+        sets = content_of(link, "file", results, None, None).sets
+        cells = [{"set": s.name, "trials": s.trials, "guessing": s.chance, **s.alc} for s in sets]
+        orders.append([row[column] for row in cells])
+    assert orders[0] == orders[1][::-1] == sorted(orders[0], reverse=column != "set")
+    assert orders[0] != orders[1]
 
 
-def test_without_a_file_it_offers_the_quick_suite_and_finds_it_again(context, tmp_path):
-    with Server(env=os.environ | {"XDG_CACHE_HOME": str(tmp_path)}) as server:
-        tab = Tab(context, server, "page=benchmark")
-        tab.button("Run the quick suite").click()
-        expect(tab.page.locator("table.results tbody tr")).to_have_count(5)
-        tab.button("Stop").click()
-        expect(tab.button("Carry on")).to_be_visible()
-        server.wait_until_idle()
-        tab.page.reload()
-        expect(tab.button("Carry on")).to_be_visible()
-        expect(tab.page.locator("table.results tbody tr")).to_have_count(5)
-        assert (tab.faults, "Traceback" in server.log) == ([], False)
-        tab.page.close()
+def test_a_trial_of_an_upload_has_the_benchmarks_own_curve_by_balanced_accuracy(results, upload):
+    content = content_of(Link(focus="mine.csv", sort="set"), "file", results, None, None)
+    stored = content.chosen.dataset
+    again = uploaded(patients(90)).read(stored.roles.reading)
+    assert stored.matches(again.table)
+    screen = Screen()
+    screen.do(screen.tab.show_upload, again)
+    link, problems = trial_link(content, "1")
+    screen.do(screen.tab.go, link, problems)
+    assert (screen.link["drop"], screen.link.sort, screen.tab.notices) == (("visits",), "set", [])
+    assert screen.content.measure == content.summary.measure == "balanced"
+    assert screen.content.curves["entropy"].values.mean() == pytest.approx(
+        content.chosen.trial_alc["entropy"][1]
+    )
+
+
+def test_the_label_the_classes_and_the_roles_are_chosen_from_lists():
+    form = uploaded(patients().rename(columns={"outcome": "health"}).assign(smoker=["y", "n"] * 20))
+    assert (form.table, {"health", "smoker"} <= {*form.candidates}) == (None, True)
+    assert "--" not in in_page_words(form.problem)
+    form = form.read(with_choice(form, "label", "town"))
+    assert len(form.table.classes) == 3
+    for value in ("Delft", "Köln"):
+        form = form.read(with_positive_switched(form, value))
+    assert (form.table.y > 0).sum() == patients().town.isin(["Delft", "Köln"]).sum()
+    form = form.read(with_choice(form, f"{ROLE_FIELD}visits", "category"))
+    assert {column.name: column.role for column in form.columns}["visits"] == "category"
+
+
+def test_only_its_own_tab_finds_an_upload_again(upload):
+    first, reloaded, visitor = (Tab(Launch()) for _ in range(3))
+    first.show_upload(upload)
+    reloaded.take_over(first.own.key)
+    for key in (None, "", visitor.own.key):
+        visitor.take_over(key)
+    visitor.visit(first.link.query)
+    assert (list(reloaded.tables), visitor.tables, visitor.link) == (["mine.csv"], {}, Link())
+    assert first.own.key not in first.link.query
+
+
+def test_a_visitor_sees_nothing_of_the_cache_but_the_quick_suite(tmp_path):
+    results = run(tmp_path / "a.sqlite", [load("xor")], replace(BENCHMARK_SETTINGS, size=10), 1)
+    assert quick.part_of(results) is None

@@ -1,75 +1,50 @@
-"""The Preferences page in Chromium."""
+"""What the Preferences page shows, and how its range of queries moves. No browser."""
 
 import numpy as np
 import pytest
 
+from explorer.app.link import Correction, Link
+from explorer.app.preferences import rounds
+from explorer.app.preferences.content import LatestRepetitions, PreferencesContent
 from explorer.data import load
-from explorer.maps import difference_map, likeness, preference_map, repeat
-from explorer.settings import Display, RunSettings
+from explorer.maps import difference_map, repeat
 
-LINK = "page=preferences&strategies=entropy,umli&repetitions=40&size=50&resolution=32"
-NAMES = ["entropy", "umli", "random"]
-
-
-@pytest.fixture(scope="module")
-def runs():
-    *_, last = repeat(load("gaussians"), RunSettings(size=50), NAMES, 40, jobs=1)
-    return last
+LINK = Link(page="preferences").with_(
+    strategies="entropy,umli", repetitions=40, size=50, resolution=16
+)
+SOURCE = load("gaussians")
 
 
-def assert_densities(tab, runs, **display):
-    for panel, name in enumerate(NAMES[:2]):
-        expected = preference_map(runs, name, Display(resolution=32, **display)).density
-        np.testing.assert_allclose(tab.image(panel), expected, rtol=1e-5, atol=1e-20)
+@pytest.mark.parametrize("queries", [1, 2, 8, 20])
+@pytest.mark.parametrize("counted", [None, (1, 1), (2, 6), (1, 20)])
+def test_play_keeps_the_width_of_the_range_and_stays_within_the_run(queries, counted):
+    link, seen = LINK.with_(rounds=counted), []
+    for first in [*range(1, 25), 1]:
+        link = rounds.sweep_to(link, queries, first)
+        seen.append(link["rounds"])
+    assert len({last - first for first, last in seen}) == 1
+    assert (seen[0][0], seen[-2][1], seen[-1]) == (1, queries, seen[0])
 
 
-def test_weightings_and_ranges_of_rounds(tab, runs):
-    tab.visit(LINK)
-    assert_densities(tab, runs)
-    assert {"solid", "dashed"} <= set(tab.maps()[0]["lines"]["dash"])
-    tab.press("Uniform")
-    assert_densities(tab, runs, weighting="uniform")
-    with tab.changing():
-        tab.page.get_by_role("slider", name="First query").press("ArrowRight")
-    assert_densities(tab, runs, rounds=(2, 20))
-    tab.visit(f"{LINK}&rounds=1,3")
-    tab.press("Forward")
-    assert_densities(tab, runs, rounds=(2, 4))
+def test_a_range_past_the_last_query_is_cut_to_fit():
+    for counted, fitted in [((5, 20), (5, 8)), ((9, 20), None)]:
+        (outcome,) = LatestRepetitions().contents(SOURCE, LINK.with_(size=10, rounds=counted))
+        assert (type(outcome), outcome.link["rounds"]) == (Correction, fitted)
 
 
-def test_differences_against_random_or_any_other(tab, runs):
-    tab.visit(LINK)
-    tab.press("Difference")
-    for against in ("random", "umli"):
-        if against != "random":
-            with tab.changing():
-                tab.choose("against", against)
-        expected = difference_map(runs, "entropy", Display(resolution=32, against=against))
-        np.testing.assert_allclose(tab.image(), expected.difference, rtol=1e-5, atol=1e-20)
-        neutral = tab.image(column="image") == 128
-        np.testing.assert_array_equal(neutral, expected.beyond_noise == 0)
-        assert 0 < neutral.mean() < 1
+def test_dropping_a_strategy_keeps_the_others_repetitions():
+    latest = LatestRepetitions()
+    *_, both = latest.contents(SOURCE, LINK)
+    first = next(latest.contents(SOURCE, LINK.with_(strategies="umli")))
+    assert (type(first), first.repetitions.done) == (PreferencesContent, 40)
+    np.testing.assert_array_equal(first.values["umli"], both.values["umli"])
 
 
-def test_likeness_and_mean_curves(tab, runs):
-    tab.visit(LINK)
-    names, distances = likeness([preference_map(runs, n, Display(resolution=32)) for n in NAMES])
-    first_row = [names[0], *(f"{distance:.2f}" for distance in distances[0, 1:])]
-    assert tab.text("table.likeness tr:nth-child(2)").split() == first_row
-    for name, curve in tab.curves().items():
-        np.testing.assert_allclose(curve, runs.accuracy[name].mean(axis=0))
-
-
-def test_it_sharpens_as_repetitions_arrive_and_the_page_keeps_answering(tab):
-    tab.visit("page=preferences&repetitions=20000&resolution=32", progress=["working"])
-    first, bar = tab.image(), tab.page.locator(".count progress")
-    tab.wait_until(lambda: not np.array_equal(tab.image(), first))
-    assert 0 < int(bar.get_attribute("value")) < 20000
-    tab.press("Explore")
-    assert len(tab.maps()[0]["pool"]["x"]) == 200
-    tab.server.wait_until_idle()
-
-
-def test_too_few_repetitions_are_not_taken_for_no_difference(tab):
-    tab.visit("page=preferences&maps=difference&strategies=entropy&repetitions=4&resolution=16")
-    assert tab.text(".remark:visible").startswith("Too few repetitions")
+def test_a_difference_is_blank_where_it_is_within_noise():
+    link = LINK.with_(maps="difference", against="mmc", strategies="umli")
+    *_, content = LatestRepetitions().contents(SOURCE, link)
+    *_, runs = repeat(SOURCE, link.view.run, ["umli", "mmc"], 40, jobs=1)
+    expected = difference_map(runs, "umli", link.view.display)
+    np.testing.assert_allclose(content.values["umli"], expected.difference)
+    np.testing.assert_array_equal(content.shades["umli"] == 0.5, expected.beyond_noise == 0)
+    assert 0 < np.mean(expected.beyond_noise == 0) < 1

@@ -1,58 +1,58 @@
-"""What each scene says must hold for most seeds."""
+"""What each scene says must be true of what it shows."""
 
 import numpy as np
+import pytest
 
-from explorer.app.place import Place
-from explorer.app.scenes import SCENES
+from explorer.app.link import Link
+from explorer.app.preferences.rounds import sweep_to
+from explorer.app.scenes import SCENES, scene_at
 from explorer.data import load
 from explorer.maps import repeat
-from explorer.trial import make_trial, run_strategy
-
-MOST = 0.75
-
-
-def places(scene, seeds):
-    return [SCENES[scene].seen_from(Place().with_(seed=seed)) for seed in range(seeds)]
+from tests.explorer.app.screen import Screen
 
 
 def single_runs(scene):
-    """For each seed and strategy: the points asked, and the learning curve."""
-    for place in places(scene, 40):
-        trial = make_trial(load(place.dataset), place.view.run)
-        traces = [run_strategy(trial, name) for name in place["strategies"]]
-        yield [(trial.points[trace.queried], trace.accuracy) for trace in traces]
+    """The content, and for each strategy the points asked and the learning curve."""
+    content = Screen(SCENES[scene].seen_from(Link()).with_(resolution=16, step=1000).query).content
+    return content, [
+        (content.trial.points[list(shown.scores.queried)], content.curves[name].values)
+        for name, shown in content.maps.items()
+    ]
 
 
 def many_runs(scene):
-    """For each seed and strategy: the points asked, and their distances from the boundary."""
-    for place in places(scene, 3):
-        *_, runs = repeat(load(place.dataset), place.view.run, place["strategies"], 100, jobs=1)
-        yield [(asked, abs(asked.sum(axis=2)) / 2**0.5) for asked in runs.queries.values()]
+    """For each strategy: the points asked, and their distances from the boundary."""
+    link = SCENES[scene].seen_from(Link())
+    *_, runs = repeat(load(link.dataset), link.view.run, link["strategies"], 100, jobs=1)
+    return [(asked, abs(asked.sum(axis=2)) / 2**0.5) for asked in runs.queries.values()]
+
+
+@pytest.mark.parametrize("scene", SCENES.values(), ids=list(SCENES))
+def test_a_scene_keeps_its_words_while_it_is_played_and_loses_them_on_other_data(scene):
+    link = scene.seen_from(Link().with_(seed=8, C=1))
+    assert scene_at(sweep_to(link, 20, 4).with_(step=3, tool="move")) is scene
+    assert scene_at(link.with_(seed=8)) is scene_at(link.with_(C=1)) is None
 
 
 def test_the_trap():
-    holds = [
-        entropy[0] < 0.6 and np.sum(abs(asked[:, 1]) > 2) <= 2 and entropy[-1] < random[-1] - 0.1
-        for (asked, entropy), (_, random) in single_runs("trap")
-    ]
-    assert np.mean(holds) >= MOST
+    content, [(asked, entropy), (_, random)] = single_runs("trap")
+    assert np.sum(abs(asked[:, 1]) > 2) == 0
+    assert entropy[-1] < 0.65 < random[-1] - 0.1
+    assert content.reference_level > entropy[-1] + 0.15
 
 
 def test_ueer_keeps_closer_to_the_boundary():
-    for (_, eer), (_, ueer) in many_runs("eer"):
-        assert ueer.mean() < 0.85 * eer.mean()
+    (_, eer), (_, ueer) = many_runs("eer")
+    assert ueer.mean() < 0.85 * eer.mean()
 
 
 def test_umli_has_a_dense_centre_and_a_wide_halo():
-    for (_, mli), (asked, umli) in many_runs("mli"):
-        assert np.mean(mli > 2) < 0.05 < 0.2 < np.mean(umli > 2)
-        radius = np.linalg.norm(asked, axis=2)
-        assert np.mean(radius < 0.5) / 0.5**2 > 3 * np.mean(abs(radius - 2.5) < 0.5) / (3**2 - 2**2)
+    (_, mli), (asked, umli) = many_runs("mli")
+    assert np.mean(mli > 2) < 0.05 < 0.2 < np.mean(umli > 2)
+    radius = np.linalg.norm(asked, axis=2)
+    assert np.mean(radius < 0.5) / 0.5**2 > 3 * np.mean(abs(radius - 2.5) < 0.5) / (3**2 - 2**2)
 
 
 def test_mli_asks_more_outliers_than_aal():
-    counts = [
-        [np.sum(np.linalg.norm(asked, axis=1) > 4.4) for asked, _ in runs]
-        for runs in single_runs("outliers")
-    ]
-    assert np.mean([mli > aal for mli, aal in counts]) >= MOST
+    mli, aal = (np.sum(np.hypot(*asked.T) > 4.4) for asked, _ in single_runs("outliers")[1])
+    assert mli >= aal + 2

@@ -1,21 +1,25 @@
-"""Where a tab is: a view, and the few things that only the app has. A link spells all of it."""
+"""All that a link spells: a view, and the few things that only the app has."""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 import strategies
 from explorer.data.named import proper_name
-from explorer.settings import OPTIONS, UserError, View, unknown_name
+from explorer.settings import OPTIONS, UserError, View, named, unknown_name
 from explorer.settings.edits import COORDINATE, POINT
 from explorer.settings.errors import quote
 from explorer.settings.kinds import Choice, Kind, Many, Text
+from explorer.trial import canonical, entry
 
 Probe = int | tuple[float, float]
 
 PAGES = ("explore", "preferences", "benchmark")
-TOOLS = ("why", "play", "start", "pos", "neg", "move", "flip", "drop")
+# The tools that add a point, by the number of its class.
+ADDING = ("neg", "pos", *(f"add{number}" for number in range(2, 8)))
+TOOLS = ("why", "play", "start", *ADDING, "move", "flip", "drop")
 
 # A live page has tighter limits than `prefmap figure`.
 MOST = {"size": 5000, "resolution": 256}
@@ -26,13 +30,13 @@ MOST_PARAMETERS = 100
 class _ProbeKind(Kind):
     """The id of a pool point, or x,y."""
 
-    place = Many(COORDINATE, 2, 2)
+    spot = Many(COORDINATE, 2, 2)
 
     def read(self, name: str, value: Any) -> Any:
-        return (self.place if "," in value else POINT).read(name, value)
+        return (self.spot if "," in value else POINT).read(name, value)
 
     def spell(self, value: Probe) -> str:
-        return self.place.spell(value) if isinstance(value, tuple) else str(value)
+        return self.spot.spell(value) if isinstance(value, tuple) else str(value)
 
 
 _OWN: dict[str, Kind] = {
@@ -47,7 +51,7 @@ _OWN: dict[str, Kind] = {
 
 
 @dataclass(frozen=True)
-class Place:
+class Link:
     """`focus` is the benchmark's chosen set, and `sort` its table's column, with - to descend."""
 
     view: View = field(default_factory=View)
@@ -66,11 +70,32 @@ class Place:
     def dataset(self) -> str:
         return self.view.selection.dataset[0]
 
-    def with_(self, /, **changes: Any) -> "Place":
+    @cached_property
+    def _resolved(self) -> dict[str, strategies.Strategy | str]:
+        found: dict[str, strategies.Strategy | str] = {}
+        for name in self["strategies"]:
+            try:
+                strategy = entry(name, self.view.run)
+                found[strategy.name] = strategy
+            except strategies.StrategyError as refusal:
+                found[name] = str(refusal)
+        return found
+
+    @property
+    def panels(self) -> dict[str, str]:
+        """Each strategy's name under the run's settings, with why it cannot run, if it cannot."""
+        return {name: one if isinstance(one, str) else "" for name, one in self._resolved.items()}
+
+    @property
+    def entries(self) -> dict[str, strategies.Strategy]:
+        """The strategies that can run under these settings."""
+        return {name: one for name, one in self._resolved.items() if not isinstance(one, str)}
+
+    def with_(self, /, **changes: Any) -> "Link":
         own = {name: changes.pop(name) for name in _OWN if name in changes}
         return replace(self, view=self.view.with_(**changes), **own)
 
-    def differences(self, other: "Place") -> set[str]:
+    def differences(self, other: "Link") -> set[str]:
         return {name for name in (*OPTIONS, *_OWN) if self[name] != other[name]}
 
     @property
@@ -80,33 +105,57 @@ class Place:
         return urlencode({"page": self.page} | self.view.spell(defaults=False) | own, safe=",:")
 
     def _has(self, name: str) -> bool:
-        return self[name] != getattr(Place, name)
+        return self[name] != getattr(Link, name)
 
 
-def read_query(query: str, tables: Collection[str]) -> tuple[Place, list[str]]:
-    """The place that a link's valid values give, and a message for each of the others.
+@dataclass(frozen=True)
+class Correction:
+    """From work that finds some settings unusable: the link without them, and why."""
+
+    link: Link
+    problems: list[str]
+
+
+def read_link(query: str, tables: Collection[str]) -> tuple[Link, list[str]]:
+    """What a link's valid values give, and a message for each of the others.
 
     `tables` are the names of the user's own data that this tab already holds. No file is read.
     """
     given = dict(parse_qsl(query, keep_blank_values=True))
-    place = Place()
+    link = Link()
     problems: list[str] = []
     if len(given) > MOST_PARAMETERS:
-        return place, [f"The link has {len(given):,} parameters, so it is not one of ours."]
-    for name, text in given.items():
+        return link, [f"The link has {len(given):,} parameters, so it is not one of ours."]
+    # What a model or a strategy's name means depends on the other settings.
+    for name in sorted(
+        given, key=lambda name: (name in ("strategies", "against"), name == "model")
+    ):
         try:
-            value = _read(name, text)
+            value = _read(name, given[name])
             if name == "strategies":
-                value = _known_strategies(value, problems) or place[name]
-            place = place.with_(**{name: _within_limits(name, value, tables, problems)})
+                value = _known_strategies(value, link, problems) or link[name]
+            elif name == "against":
+                value = canonical_names(value, link)[0]
+            elif name == "model":
+                value = strategies.model_name(value)
+                entry("random", link.with_(model=value).view.run)
+            link = link.with_(**{name: _within_limits(name, value, tables, problems)})
         except (UserError, strategies.StrategyError) as problem:
             problems.append(str(problem))
-    return place, problems
+    return link, problems
 
 
 def query_of(arguments: Mapping[str, list[bytes]]) -> str:
     """A request's arguments as a query again, without Bokeh's own."""
     return urlencode([(k, v[-1]) for k, v in arguments.items() if not k.startswith("bokeh-")])
+
+
+def check_limit(name: str, value: Any) -> None:
+    if name in MOST and value > MOST[name]:
+        raise UserError(
+            f"In the explorer {named(name)} goes up to {MOST[name]:,}, not {value:,}. "
+            "For more, use 'prefmap figure'."
+        )
 
 
 def _read(name: str, text: str) -> Any:
@@ -117,11 +166,19 @@ def _read(name: str, text: str) -> Any:
     return OPTIONS[name].read(text)
 
 
-def _known_strategies(names: tuple[str, ...], problems: list[str]) -> tuple[str, ...]:
+def canonical_names(written: str, link: Link) -> list[str]:
+    """A strategy that only the run's model refuses stays, and its panel says why."""
+    try:
+        return canonical([written], link.view.run)
+    except strategies.StrategyError:
+        return canonical([written], link.with_(model=OPTIONS["model"].default).view.run)
+
+
+def _known_strategies(names: tuple[str, ...], link: Link, problems: list[str]) -> tuple[str, ...]:
     def known() -> Iterator[str]:
         for name in names:
             try:
-                yield strategies.get(name).name
+                yield from canonical_names(name, link)
             except strategies.StrategyError as problem:
                 problems.append(str(problem))
 
@@ -132,19 +189,13 @@ def _known_strategies(names: tuple[str, ...], problems: list[str]) -> tuple[str,
 
 
 def _within_limits(name: str, value: Any, tables: Collection[str], problems: list[str]) -> Any:
-    if name in MOST and value > MOST[name]:
-        raise UserError(
-            f"In the explorer {name} goes up to {MOST[name]:,}, not {value:,}. "
-            "For more, use 'prefmap figure'."
-        )
+    check_limit(name, value)
     if name in ("dataset", "step") and len(value) > 1:
         problems.append(
             f"The explorer shows one {name} at a time: here, the first of {len(value)}."
         )
     if name == "dataset":
         return (_held_or_named(value[0], tables),)
-    if name == "against":
-        return strategies.get(value).name
     return value[:1] if name == "step" else value
 
 

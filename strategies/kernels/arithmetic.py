@@ -9,19 +9,24 @@ from numpy.polynomial import Chebyshev, Polynomial
 
 from strategies.kernels.lanes import (
     ROUNDER,
+    WIDTH,
     Array,
     LaneArray,
     Lanes,
     Mask,
     exponent,
+    gather,
+    group_starts,
     helper,
     inlined,
     larger,
     magnitude,
+    numbers_of,
     scaled,
     smaller,
     splat,
     where,
+    zero_like,
 )
 
 LN2 = log(2)
@@ -76,19 +81,18 @@ def pull_and_curvature(margin: Lanes) -> tuple[Lanes, Lanes]:
 
 
 @inlined
-def group_starts(order: Array, first: int, stride: int) -> tuple[int, ...]:
-    """For `gather`: where rows order[first:first + 8] begin. Past the end, the last repeats."""
-    last = len(order) - 1
-    return (
-        order[first] * stride,
-        order[min(first + 1, last)] * stride,
-        order[min(first + 2, last)] * stride,
-        order[min(first + 3, last)] * stride,
-        order[min(first + 4, last)] * stride,
-        order[min(first + 5, last)] * stride,
-        order[min(first + 6, last)] * stride,
-        order[min(first + 7, last)] * stride,
-    )
+def load_group(matrix: Array, order: Array, first: int, out: LaneArray) -> None:
+    """Row `order[first + i]` goes to lane i."""
+    starts = group_starts(order, first, matrix.shape[1])
+    for j in range(matrix.shape[1]):
+        out[j] = gather(matrix, starts, j)
+
+
+@inlined
+def store_group(values: LaneArray, order: Array, first: int, out: Array) -> None:
+    """Lane i of `values[0]` goes to `out[order[first + i]]`."""
+    for i in range(min(WIDTH, len(order) - first)):
+        out[order[first + i]] = numbers_of(values)[i]
 
 
 @inlined
@@ -107,7 +111,7 @@ def multiply(matrix: Array, first: int, count: int, x: LaneArray, out: LaneArray
         row = first + i
         p, q = matrix[row], matrix[min(row + 1, last)]
         r, s = matrix[min(row + 2, last)], matrix[min(row + 3, last)]
-        a = b = c = d = splat(0.0)
+        a = b = c = d = zero_like(x[0])
         for j in range(matrix.shape[1]):
             a += p[j] * x[j]
             b += q[j] * x[j]

@@ -2,7 +2,7 @@
 
     G(w) = ‖w‖² / 2C + Σ_rows ℓ(row·w) + ℓ(x·w),    ℓ(m) = log(1 + exp(−m)).
 
-A fit starts from the current model and takes conjugate-gradient steps, which cost a few products
+A fit starts from the current model, or from a guess, and takes conjugate-gradient steps, which cost a few products
 with matrices that all candidates share. If they are slow to arrive it goes on with Newton's steps,
 which cost a Hessian each. Both use the one line search.
 
@@ -18,11 +18,13 @@ Where rounding error keeps both from being met, a fit ends on a Newton step so s
 left, about its square, is rounding error too.
 """
 
+from typing import NamedTuple
+
 from strategies.kernels.arithmetic import (
     SPARE,
     dot,
     factor_hessian,
-    group_starts,
+    load_group,
     multiply,
     pull_and_curvature,
     solve_factored,
@@ -35,14 +37,17 @@ from strategies.kernels.lanes import (
     Mask,
     any_lane,
     gather,
+    group_starts,
     helper,
     inlined,
     kernel,
-    lane,
-    lane_array,
     larger,
     magnitude,
     negated,
+    numbers_of,
+    release,
+    reserve,
+    smaller,
     splat,
     where,
 )
@@ -57,36 +62,294 @@ LAST_STEP = 3e-7
 INFINITY = float("inf")
 
 
-def descent_room(n: int, k: int) -> int:
-    """The workspace that `descend` needs."""
-    return 6 * (k + SPARE) + 8 * (max(n, k) + 1 + SPARE) + k * k + SPARE
+class Objective(NamedTuple):
+    """What all refits share. `rows` are times their labels, and `columns` the same transposed.
+
+    `inverse` is the inverse Hessian at `start`, if there are to be `conjugate_steps`. No row whose
+    margin matters is longer than `longest`, or has a coordinate j beyond ±`reach[j]`.
+    """
+
+    rows: Array
+    columns: Array
+    C: float
+    start: Array
+    inverse: Array
+    conjugate_steps: int
+    longest: float
+    reach: Array
+
+
+class DescentRoom(NamedTuple):
+    """The arrays of a group of fits. Those by row have the candidate x last."""
+
+    x: LaneArray
+    inverse_x: LaneArray
+    w: LaneArray
+    gradient: LaneArray
+    last_gradient: LaneArray
+    step: LaneArray
+    margins: LaneArray
+    pull: LaneArray
+    v: LaneArray
+    change: LaneArray
+    scratch: LaneArray
+    factor: LaneArray
+    # Of the labelled rows at `start`, and so the same for every group.
+    first_margins: LaneArray
+    first_pull: LaneArray
+    first_v: LaneArray
+    first_gradient: LaneArray
+    first_step: LaneArray
+
+
+@kernel
+def descend(
+    G: Objective,
+    candidates: Array,
+    order: Array,
+    tolerances: Array,
+    guessed: bool,
+    weights: Array,
+    errors: Array,
+) -> bool:
+    """Fit the `candidates` in `order` into `weights` and `errors`, and say whether all converged.
+
+    They start from their `weights` if those are `guessed`. A group of `WIDTH` runs for as long as
+    its slowest member needs.
+    """
+    n, k = G.rows.shape
+    short, long = k + SPARE, max(n, k) + 1 + SPARE
+    memory, room = reserve(
+        DescentRoom(
+            x=short,
+            inverse_x=short,
+            w=short,
+            gradient=short,
+            last_gradient=short,
+            step=short,
+            margins=long,
+            pull=long,
+            v=long,
+            change=long,
+            scratch=long,
+            factor=k * k + SPARE,
+            first_margins=long,
+            first_pull=long,
+            first_v=long,
+            first_gradient=short,
+            first_step=short,
+        )
+    )
+    if not guessed:
+        weigh_start(G, room)
+    for first in range(0, len(order), WIDTH):
+        load_group(candidates, order, first, room.x)
+        if guessed:
+            load_group(weights, order, first, room.w)
+        tolerance = gather(tolerances, group_starts(order, first, 1), 0)
+        if not fit_group(G, room, tolerance, guessed):
+            return False
+        for i in range(min(WIDTH, len(order) - first)):
+            fitted = weights[order[first + i]]
+            for j in range(k):
+                fitted[j] = numbers_of(room.w + j)[i]
+            errors[order[first + i]] = numbers_of(room.scratch)[i] ** 0.5
+    release(memory)
+    return True
 
 
 @helper
-def search_line(
-    count: int,
-    margins: LaneArray,
-    change: LaneArray,
-    pull: LaneArray,
-    v: LaneArray,
-    penalty_slope: Lanes,
-    penalty_curvature: Lanes,
-    slope_at_start: Lanes,
-    active: Mask,
-) -> Lanes:
-    """Move the margins along `change` to near the least G, and return the step's length t.
+def weigh(G: Objective, w: LaneArray, margins: LaneArray, pull: LaneArray, v: LaneArray) -> None:
+    multiply(G.rows, 0, len(G.rows), w, margins)
+    for i in range(len(G.rows)):
+        pull[i], v[i] = pull_and_curvature(margins[i])
+
+
+@helper
+def labelled_gradient(G: Objective, w: LaneArray, pull: LaneArray, out: LaneArray) -> None:
+    multiply(G.columns, 0, len(G.start), pull, out)
+    for j in range(len(G.start)):
+        out[j] = w[j] * (1.0 / G.C) - out[j]
+
+
+@helper
+def times_inverse(G: Objective, x: LaneArray, out: LaneArray) -> None:
+    multiply(G.inverse, 0, len(G.inverse), x, out)
+
+
+@inlined
+def weigh_start(G: Objective, room: DescentRoom) -> None:
+    for j in range(len(G.start)):
+        room.w[j] = splat(G.start[j])
+    weigh(G, room.w, room.first_margins, room.first_pull, room.first_v)
+    labelled_gradient(G, room.w, room.first_pull, room.first_gradient)
+    times_inverse(G, room.first_gradient, room.first_step)
+
+
+@inlined
+def begin(G: Objective, room: DescentRoom, guessed: bool) -> None:
+    n, k = G.rows.shape
+    if guessed:
+        weigh(G, room.w, room.margins, room.pull, room.v)
+    else:
+        for j in range(k):
+            room.w[j], room.gradient[j] = splat(G.start[j]), room.first_gradient[j]
+        for i in range(n):
+            room.margins[i] = room.first_margins[i]
+            room.pull[i], room.v[i] = room.first_pull[i], room.first_v[i]
+    room.margins[n] = dot(room.x, room.w, k)
+    room.pull[n], room.v[n] = pull_and_curvature(room.margins[n])
+
+
+@helper
+def fit_group(G: Objective, room: DescentRoom, tolerance: Lanes, guessed: bool) -> bool:
+    """Leaves the weights in `room.w`, and ε² in `room.scratch[0]`."""
+    n, k = G.rows.shape
+    begin(G, room, guessed)
+    sensitivity = G.C * G.C * larger(G.longest * G.longest, dot(room.x, room.x, k))
+    conjugate, active = G.conjugate_steps > 0, splat(1.0) > 0.0
+    squared_bound = splat(INFINITY)
+
+    for iteration in range(G.conjugate_steps + MOST_NEWTON_STEPS):
+        at_start = iteration == 0 and not guessed
+        squared_error = sensitivity * find_gradient(G, room, at_start)
+        squared_bound = where(active, squared_error, squared_bound)
+        # A step from the start is always taken: it is Newton's, and earns the sharper bound.
+        active &= negated(squared_error <= (splat(0.0) if at_start else tolerance * tolerance))
+        if not any_lane(active):
+            break
+
+        far = active & (squared_error > FINEST_CONJUGATE**2)
+        conjugate = conjugate and any_lane(far) and iteration < G.conjugate_steps
+        # A fit that is nearly there waits for Newton: its conjugate direction would be noise.
+        moving = far if conjugate and not at_start else active
+        sound = active
+        if conjugate:
+            conjugate_step(G, room, iteration == 0, at_start)
+        else:
+            sound &= newton_step(G, room)
+        slope = aim(G, room, moving)
+
+        if at_start or not conjugate:
+            arrived, left = arrive(G, room, sensitivity * magnitude(slope), tolerance, sound)
+            squared_bound = where(arrived, left, squared_bound)
+            active &= negated(arrived)
+            if not any_lane(active):
+                break
+        search_line(G, room, slope, moving & active)
+
+    room.scratch[0] = squared_bound
+    return not any_lane(active)
+
+
+@inlined
+def find_gradient(G: Objective, room: DescentRoom, at_start: bool) -> Lanes:
+    """Returns its squared length."""
+    n, k = G.rows.shape
+    if not at_start:
+        labelled_gradient(G, room.w, room.pull, room.gradient)
+    for j in range(k):
+        room.gradient[j] -= room.pull[n] * room.x[j]
+    return dot(room.gradient, room.gradient, k)
+
+
+@inlined
+def newton_step(G: Objective, room: DescentRoom) -> Mask:
+    """The weights move against `step`. The result marks the lanes in which it can be trusted."""
+    sound = factor_hessian(G.columns, room.x, room.v, G.C, room.scratch, room.factor)
+    for j in range(len(G.start)):
+        room.step[j] = room.gradient[j]
+    solve_factored(room.factor, len(G.start), room.step)
+    return sound
+
+
+@inlined
+def conjugate_step(G: Objective, room: DescentRoom, restart: bool, at_start: bool) -> None:
+    """The next `step`, by Hestenes and Stiefel's rule.
+
+    The preconditioner is the current model's Hessian plus the candidate's own rank-one term.
+    """
+    n, k = G.rows.shape
+    x, inverse_x, gradient, step, plain = (
+        room.x,
+        room.inverse_x,
+        room.gradient,
+        room.step,
+        room.scratch,
+    )
+    if restart:
+        times_inverse(G, x, inverse_x)
+    if at_start:
+        for j in range(k):
+            plain[j] = room.first_step[j] - room.pull[n] * inverse_x[j]
+    else:
+        times_inverse(G, gradient, plain)
+    share = room.v[n] * dot(x, plain, k) / (1.0 + room.v[n] * dot(x, inverse_x, k))
+    above = below = fresh = carried = splat(0.0)
+    for j in range(k):
+        plain[j] -= share * inverse_x[j]
+        if not restart:
+            growth = gradient[j] - room.last_gradient[j]
+            above += plain[j] * growth
+            below -= step[j] * growth
+            fresh += plain[j] * gradient[j]
+            carried += step[j] * gradient[j]
+        room.last_gradient[j] = gradient[j]
+    beta = above / below
+    keep = (beta > 0.0) & (fresh + beta * carried > 0.1 * fresh)
+    for j in range(k):
+        step[j] = where(keep, plain[j] + beta * step[j], plain[j])
+
+
+@inlined
+def aim(G: Objective, room: DescentRoom, moving: Mask) -> Lanes:
+    """Put the direction in `scratch` and its effect on the margins in `change`. Returns G′."""
+    n, k = G.rows.shape
+    for j in range(k):
+        room.scratch[j] = where(moving, 0.0 - room.step[j], 0.0)
+    multiply(G.rows, 0, n, room.scratch, room.change)
+    room.change[n] = dot(room.x, room.scratch, k)
+    return dot(room.gradient, room.scratch, k)
+
+
+@inlined
+def arrive(
+    G: Objective, room: DescentRoom, decrement: Lanes, tolerance: Lanes, sound: Mask
+) -> tuple[Mask, Lanes]:
+    """Take the whole Newton step where that ends a fit, and give ε². `decrement` is (RCλ)²."""
+    n, k = G.rows.shape
+    moved = reached = splat(0.0)
+    for i in range(n + 1):
+        moved = larger(moved, magnitude(room.change[i]))
+    for j in range(k):
+        reached += magnitude(room.step[j]) * larger(G.reach[j], magnitude(room.x[j]))
+    left = decrement * (1.0 / G.C) * moved * moved
+    proved = (moved <= 0.1) & (left <= smaller(tolerance * tolerance, 0.01))
+    arrived = sound & (proved | (reached <= LAST_STEP))
+    for j in range(k):
+        room.w[j] = where(arrived, room.w[j] - room.step[j], room.w[j])
+    return arrived, where(left <= 0.01, left, INFINITY)
+
+
+@inlined
+def search_line(G: Objective, room: DescentRoom, slope_at_start: Lanes, active: Mask) -> None:
+    """Move the weights and the margins along the direction to near the least G.
 
     G is convex along the line, so this is Newton's method on its slope, kept inside a bracket.
     """
+    n, k = G.rows.shape
+    margins, change, pull, v, direction = room.margins, room.change, room.pull, room.v, room.scratch
+    penalty_slope = dot(room.w, direction, k) * (1.0 / G.C)
+    penalty_curvature = dot(direction, direction, k) * (1.0 / G.C)
     curvature, widest = penalty_curvature, splat(0.0)
-    for i in range(count):
+    for i in range(n + 1):
         curvature += v[i] * change[i] * change[i]
         widest = larger(widest, magnitude(change[i]))
     t = where(active, (0.0 - slope_at_start) / curvature, 0.0)
     low, high, wanted = splat(0.0), splat(INFINITY), SLOPE_LEFT * slope_at_start
     for trial in range(MOST_TRIALS):
         slope, curvature = penalty_slope + t * penalty_curvature, penalty_curvature
-        for i in range(count):
+        for i in range(n + 1):
             pull[i], v[i] = pull_and_curvature(margins[i] + t * change[i])
             slope -= pull[i] * change[i]
             curvature += v[i] * change[i] * change[i]
@@ -101,169 +364,7 @@ def search_line(
         inside = (low < newton) & (newton < high)
         fallback = where(high < INFINITY, low + where(low > 0.0, 0.5, 0.2) * width, 2.0 * t)
         t = where(active, where(inside, newton, fallback), t)
-    for i in range(count):
+    for i in range(n + 1):
         margins[i] += t * change[i]
-    return t
-
-
-@inlined
-def conjugate_step(
-    inverse: Array,
-    x: LaneArray,
-    inverse_x: LaneArray,
-    own_curvature: Lanes,
-    gradient: LaneArray,
-    last_gradient: LaneArray,
-    scratch: LaneArray,
-    step: LaneArray,
-    restart: bool,
-) -> None:
-    """The next direction, by Hestenes and Stiefel's rule. The weights move against `step`.
-
-    The preconditioner is the current model's Hessian plus the candidate's own rank-one term.
-    """
-    k = len(inverse)
-    multiply(inverse, 0, k, gradient, scratch)
-    share = own_curvature * dot(x, scratch, k) / (1.0 + own_curvature * dot(x, inverse_x, k))
-    above = below = fresh = carried = splat(0.0)
     for j in range(k):
-        scratch[j] -= share * inverse_x[j]
-        if not restart:
-            growth = gradient[j] - last_gradient[j]
-            above += scratch[j] * growth
-            below -= step[j] * growth
-            fresh += scratch[j] * gradient[j]
-            carried += step[j] * gradient[j]
-        last_gradient[j] = gradient[j]
-    beta = above / below
-    keep = (beta > 0.0) & (fresh + beta * carried > 0.1 * fresh)
-    for j in range(k):
-        step[j] = where(keep, scratch[j] + beta * step[j], scratch[j])
-
-
-@kernel
-def descend(
-    rows: Array,
-    columns: Array,
-    start: Array,
-    inverse: Array,
-    reach: Array,
-    longest: float,
-    C: float,
-    candidates: Array,
-    order: Array,
-    tolerance: float,
-    conjugate_steps: int,
-    memory: Array,
-    weights: Array,
-    errors: Array,
-) -> bool:
-    """Fit each row of `candidates` into `weights` and `errors`, and say whether all converged.
-
-    `columns` is `rows` transposed, and `inverse` the inverse Hessian at `start`. No row whose
-    margin matters is longer than `longest`, or has a coordinate j beyond ±`reach[j]`. Fits run
-    eight at a time in `order`, each group for as long as its slowest member needs.
-    """
-    n, k = rows.shape
-    short, long = k + SPARE, max(n, k) + 1 + SPARE
-    x = lane_array(memory)
-    w, gradient, last_gradient = x + short, x + 2 * short, x + 3 * short
-    step, inverse_x = x + 4 * short, x + 5 * short
-    margins = x + 6 * short
-    pull, v, change, scratch = (
-        margins + long,
-        margins + 2 * long,
-        margins + 3 * long,
-        margins + 4 * long,
-    )
-    first_margins, first_pull, first_v = margins + 5 * long, margins + 6 * long, margins + 7 * long
-    factor = margins + 8 * long
-
-    for j in range(k):
-        w[j] = splat(start[j])
-    multiply(rows, 0, n, w, first_margins)
-    for i in range(n):
-        first_pull[i], first_v[i] = pull_and_curvature(first_margins[i])
-
-    for first in range(0, len(order), WIDTH):
-        starts = group_starts(order, first, k)
-        for j in range(k):
-            x[j], w[j] = gather(candidates, starts, j), splat(start[j])
-        for i in range(n):
-            margins[i], pull[i], v[i] = first_margins[i], first_pull[i], first_v[i]
-        margins[n] = dot(x, w, k)
-        pull[n], v[n] = pull_and_curvature(margins[n])
-        sensitivity = C * C * larger(longest * longest, dot(x, x, k))
-        conjugate, active = conjugate_steps > 0, splat(1.0) > 0.0
-        squared_bound = splat(INFINITY)
-        if conjugate:
-            multiply(inverse, 0, k, x, inverse_x)
-
-        for iteration in range(conjugate_steps + MOST_NEWTON_STEPS):
-            multiply(columns, 0, k, pull, gradient)
-            for j in range(k):
-                gradient[j] = w[j] * (1.0 / C) - gradient[j] - pull[n] * x[j]
-            squared_error = sensitivity * dot(gradient, gradient, k)
-            squared_bound = where(active, squared_error, squared_bound)
-            # The first step is always taken: it is Newton's, and earns the sharper bound.
-            active &= negated(squared_error <= (tolerance * tolerance if iteration else 0.0))
-            if not any_lane(active):
-                break
-
-            far = active & (squared_error > FINEST_CONJUGATE**2)
-            conjugate = conjugate and any_lane(far) and iteration < conjugate_steps
-            # A fit that is nearly there waits for Newton: its conjugate direction would be noise.
-            moving = far if conjugate and iteration else active
-            sound = active
-            if conjugate:
-                own = x, inverse_x, v[n]
-                conjugate_step(inverse, *own, gradient, last_gradient, scratch, step, not iteration)
-            else:
-                sound &= factor_hessian(columns, x, v, C, scratch, factor)
-                for j in range(k):
-                    step[j] = gradient[j]
-                solve_factored(factor, k, step)
-
-            for j in range(k):
-                scratch[j] = where(moving, 0.0 - step[j], 0.0)
-            multiply(rows, 0, n, scratch, change)
-            change[n] = dot(x, scratch, k)
-            slope = dot(gradient, scratch, k)
-
-            if iteration == 0 or not conjugate:
-                moved = reached = splat(0.0)
-                for i in range(n + 1):
-                    moved = larger(moved, magnitude(change[i]))
-                for j in range(k):
-                    reached += magnitude(step[j]) * larger(reach[j], magnitude(x[j]))
-                left = sensitivity * (1.0 / C) * moved * moved * magnitude(slope)
-                proved = (moved <= 0.1) & (left <= min(tolerance, 0.1) ** 2)
-                arrived = sound & (proved | (reached <= LAST_STEP))
-                squared_bound = where(arrived, where(left <= 0.01, left, INFINITY), squared_bound)
-                for j in range(k):
-                    w[j] = where(arrived, w[j] - step[j], w[j])
-                active &= negated(arrived)
-                if not any_lane(active):
-                    break
-
-            t = search_line(
-                n + 1,
-                margins,
-                change,
-                pull,
-                v,
-                dot(w, scratch, k) * (1.0 / C),
-                dot(scratch, scratch, k) * (1.0 / C),
-                slope,
-                moving & active,
-            )
-            for j in range(k):
-                w[j] += t * scratch[j]
-
-        if any_lane(active):
-            return False
-        for i in range(min(WIDTH, len(order) - first)):
-            for j in range(k):
-                weights[order[first + i], j] = lane(w[j], i)
-            errors[order[first + i]] = lane(squared_bound, i) ** 0.5
-    return True
+        room.w[j] += t * direction[j]

@@ -1,7 +1,8 @@
-"""`Lanes`: eight floats that numba treats as one number, so a kernel fits eight models at once.
+"""`Lanes`: `WIDTH` floats that numba treats as one number, so a kernel fits many models at once.
 
 A kernel written with them reads like scalar code, and LLVM lowers each operation to the vector
 instructions of the machine at hand. A comparison gives a `Mask`, for `where` and `any_lane`.
+`Singles` are twice as many floats of single precision, in the same room.
 """
 
 import hashlib
@@ -13,35 +14,42 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import njit, types
-from numba.core import cgutils
+from numba.core import cgutils, config
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-WIDTH = 8
+# At least two registers' worth, so that one is worked on while the other's result is awaited.
+WIDTH = 16 if "+avx512f" in (config.CPU_FEATURES or get_host_cpu_features()) else 8
 
 # Names for readers of the kernels; numba infers the real types.
 Lanes = Any
+Singles = Any
 Mask = Any
 LaneArray = Any
 Array = Any
 
-_FLOATS = ir.VectorType(ir.DoubleType(), WIDTH)
-_BITS = ir.VectorType(ir.IntType(64), WIDTH)
 _INDEX = ir.IntType(32)
-_FRACTION_BITS = 52
 
 
-class _LanesType(types.Type):
-    pass
+class _Vector(types.Type):
+    """`numbers` is its type in LLVM, and `bits` the same as integers."""
+
+    def __init__(self, name: str, size: int) -> None:
+        super().__init__(name)
+        count, single = 64 * WIDTH // size, size == 32
+        self.element = types.float32 if single else types.float64
+        self.fraction_bits = 23 if single else 52
+        self.bits = ir.VectorType(ir.IntType(size), count)
+        floats = ir.VectorType(ir.FloatType() if single else ir.DoubleType(), count)
+        self.numbers = self.bits if name == "Mask" else floats
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Vector, (self.name, self.bits.element.width)
 
 
-class _MaskType(types.Type):
-    pass
-
-
-_lanes, _mask = _LanesType("Lanes"), _MaskType("Mask")
-_array = types.CPointer(_lanes)
-register_model(_LanesType)(lambda manager, t: models.PrimitiveModel(manager, t, _FLOATS))
-register_model(_MaskType)(lambda manager, t: models.PrimitiveModel(manager, t, _BITS))
+_lanes, _singles, _mask = _Vector("Lanes", 64), _Vector("Singles", 32), _Vector("Mask", 64)
+_array, _singles_array = types.CPointer(_lanes), types.CPointer(_singles)
+register_model(_Vector)(lambda manager, t: models.PrimitiveModel(manager, t, t.numbers))
 
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 # Called from kernels alone. They allocate nothing, so they skip reference counting.
@@ -57,40 +65,49 @@ def kernel(function: Callable[..., Any]) -> Any:
     # numba's cache watches only the kernel's own file, but is filed under its qualified name.
     function.__qualname__ += f"_{_SOURCES}"
     try:
-        return njit(cache=True, nogil=True, _nrt=False, **_OPTIONS)(function)
+        return njit(cache=True, nogil=True, **_OPTIONS)(function)
     except RuntimeError:  # neither the package's folder nor the user's cache can be written
-        return njit(nogil=True, _nrt=False, **_OPTIONS)(function)
+        return njit(nogil=True, **_OPTIONS)(function)
 
 
-def _operand(context: Any, builder: Any, value: Any, kind: Any) -> Any:
-    if kind in (_lanes, _mask):
-        return value
-    number = context.cast(builder, value, kind, types.float64)
-    first = builder.insert_element(_FLOATS(ir.Undefined), number, _INDEX(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(_INDEX, WIDTH)(None))
+def _vector_among(kinds: Any) -> Any:
+    return _singles if _singles in kinds else _lanes
 
 
 def _lowering(emit: Callable[..., Any]) -> Callable[..., Any]:
+    """`emit(builder, *operands)`, where a plain number has been copied to every lane."""
+
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        operands = zip(values, signature.args, strict=True)
-        return emit(builder, *(_operand(context, builder, *operand) for operand in operands))
+        vector = _vector_among(signature.args)
+
+        def operand(value: Any, kind: Any) -> Any:
+            if isinstance(kind, _Vector):
+                return value
+            number = context.cast(builder, value, kind, vector.element)
+            first = builder.insert_element(vector.numbers(ir.Undefined), number, _INDEX(0))
+            return builder.shuffle_vector(
+                first, first, ir.VectorType(_INDEX, len(first.type))(None)
+            )
+
+        return emit(builder, *map(operand, values, signature.args))
 
     return lower
 
 
-def _unary(result: Any, emit: Callable[..., Any]) -> Any:
-    return intrinsic(lambda typing, a: (result(a), _lowering(emit)))
+def _unary(emit: Callable[..., Any], result: Any = None) -> Any:
+    return intrinsic(lambda typing, a: ((result or _vector_among([a]))(a), _lowering(emit)))
 
 
-def _binary(result: Any, emit: Callable[..., Any]) -> Any:
-    return intrinsic(lambda typing, a, b: (result(a, b), _lowering(emit)))
+def _binary(emit: Callable[..., Any]) -> Any:
+    return intrinsic(lambda typing, a, b: (_vector_among([a, b])(a, b), _lowering(emit)))
 
 
 def _define(symbols: list[Any], on: Any, result: Any, lower: Callable[..., Any]) -> None:
-    """Give operators a meaning wherever one operand is of type `on`."""
+    """Give operators a meaning wherever one operand is of type `on`, which is also the default."""
 
     def typer(a: Any, b: Any) -> Any:
-        return result if on in (a, b) else None
+        own = [kind for kind in (a, b) if isinstance(kind, on)]
+        return (result or own[0]) if own else None
 
     for symbol in symbols:
         type_callable(symbol)(lambda context: typer)
@@ -104,32 +121,36 @@ def _arithmetic(instruction: str) -> Any:
 
 
 def _comparison(sign: str) -> Any:
-    return _lowering(lambda b, x, y: b.sext(b.fcmp_ordered(sign, x, y), _BITS))
+    return _lowering(lambda b, x, y: b.sext(b.fcmp_ordered(sign, x, y), _mask.bits))
 
 
-_define([operator.add, operator.iadd], _lanes, _lanes, _arithmetic("fadd"))
-_define([operator.sub, operator.isub], _lanes, _lanes, _arithmetic("fsub"))
-_define([operator.mul, operator.imul], _lanes, _lanes, _arithmetic("fmul"))
-_define([operator.truediv], _lanes, _lanes, _arithmetic("fdiv"))
-_define([operator.lt], _lanes, _mask, _comparison("<"))
-_define([operator.le], _lanes, _mask, _comparison("<="))
-_define([operator.gt], _lanes, _mask, _comparison(">"))
-_define([operator.and_, operator.iand], _mask, _mask, _lowering(lambda b, x, y: b.and_(x, y)))
-_define([operator.or_, operator.ior], _mask, _mask, _lowering(lambda b, x, y: b.or_(x, y)))
+_define([operator.add, operator.iadd], _Vector, None, _arithmetic("fadd"))
+_define([operator.sub, operator.isub], _Vector, None, _arithmetic("fsub"))
+_define([operator.mul, operator.imul], _Vector, None, _arithmetic("fmul"))
+_define([operator.truediv], _Vector, None, _arithmetic("fdiv"))
+_define([operator.lt], _Vector, _mask, _comparison("<"))
+_define([operator.le], _Vector, _mask, _comparison("<="))
+_define([operator.gt], _Vector, _mask, _comparison(">"))
+_define([operator.and_, operator.iand], _Vector, None, _lowering(lambda b, x, y: b.and_(x, y)))
+_define([operator.or_, operator.ior], _Vector, None, _lowering(lambda b, x, y: b.or_(x, y)))
 # An array plus a number is the rest of the array from there on, as in C.
-_define([operator.add], _array, _array, lambda _, b, signature, at: b.gep(at[0], [at[1]]))
+_define([operator.add], types.CPointer, None, lambda _, b, signature, at: b.gep(at[0], [at[1]]))
+
+
+def _vector_of(value: Any) -> Any:
+    return _lanes if len(value.type) == WIDTH else _singles
 
 
 def _bits(builder: Any, value: Any) -> Any:
-    return builder.bitcast(value, _BITS)
+    return builder.bitcast(value, _vector_of(value).bits)
 
 
-def _each(number: int) -> Any:
-    return _BITS([number] * WIDTH)
+def _each(number: int, like: Any) -> Any:
+    return _vector_of(like).bits([number] * len(like.type))
 
 
 def _truth(builder: Any, mask: Any) -> Any:
-    return builder.icmp_signed("<", mask, _each(0))
+    return builder.icmp_signed("<", mask, _each(0, mask))
 
 
 def _any(builder: Any, mask: Any) -> Any:
@@ -137,27 +158,33 @@ def _any(builder: Any, mask: Any) -> Any:
     return builder.icmp_unsigned("!=", packed, packed.type(0))
 
 
+def _magnitude(builder: Any, value: Any) -> Any:
+    no_sign = _each(2 ** (_vector_of(value).element.bitwidth - 1) - 1, value)
+    return builder.bitcast(builder.and_(_bits(builder, value), no_sign), value.type)
+
+
 def _scale(builder: Any, value: Any, power: Any) -> Any:
-    shifted = builder.shl(_bits(builder, power), _each(_FRACTION_BITS))
-    return builder.bitcast(builder.add(_bits(builder, value), shifted), _FLOATS)
+    shifted = builder.shl(_bits(builder, power), _each(_vector_of(value).fraction_bits, value))
+    return builder.bitcast(builder.add(_bits(builder, value), shifted), value.type)
 
 
 def _exponent(builder: Any, value: Any) -> Any:
-    field = builder.lshr(_bits(builder, value), _each(_FRACTION_BITS))
-    return builder.sitofp(builder.sub(field, _each(1023)), _FLOATS)
+    field = builder.lshr(_bits(builder, value), _each(_lanes.fraction_bits, value))
+    return builder.sitofp(builder.sub(field, _each(1023, value)), value.type)
 
 
-splat = _unary(_lanes, lambda b, x: x)
-negated = _unary(_mask, lambda b, mask: b.xor(mask, _each(-1)))
-any_lane = _unary(types.boolean, _any)
-magnitude = _unary(_lanes, lambda b, x: b.bitcast(b.and_(_bits(b, x), _each(2**63 - 1)), _FLOATS))
-larger = _binary(_lanes, lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))
-smaller = _binary(_lanes, lambda b, x, y: b.select(b.fcmp_ordered("<", x, y), x, y))
-# floor(log2(x)), for a positive x.
-exponent = _unary(_lanes, _exponent)
+splat = _unary(lambda b, x: x)
+zero_like = _unary(lambda b, x: x.type(None))
+negated = _unary(lambda b, mask: b.xor(mask, _each(-1, mask)), _mask)
+any_lane = _unary(_any, types.boolean)
+magnitude = _unary(_magnitude)
+larger = _binary(lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))
+smaller = _binary(lambda b, x, y: b.select(b.fcmp_ordered("<", x, y), x, y))
+# floor(log2(x)), for positive Lanes.
+exponent = _unary(_exponent)
 # scaled(x, n + ROUNDER) is x · 2ⁿ: adding ROUNDER rounds n and leaves it in the lowest bits.
-scaled = _binary(_lanes, _scale)
-ROUNDER = 1.5 * 2.0**_FRACTION_BITS
+scaled = _binary(_scale)
+ROUNDER, SINGLE_ROUNDER = 1.5 * 2.0**_lanes.fraction_bits, 1.5 * 2.0**_singles.fraction_bits
 
 
 @intrinsic
@@ -166,11 +193,32 @@ def where(typing: Any, mask: Any, yes: Any, no: Any) -> Any:
 
 
 @intrinsic
-def lane(typing: Any, values: Any, index: Any) -> Any:
-    def lower(context: Any, builder: Any, signature: Any, given: Any) -> Any:
-        return builder.extract_element(*given)
+def numbers_of(typing: Any, vectors: Any) -> Any:
+    """The same memory as plain numbers: lane i of `vectors[j]` is number j · lanes + i."""
+    result = types.CPointer(vectors.dtype.element)
+    return result(vectors), lambda context, b, _, at: b.bitcast(*at, context.get_value_type(result))
 
-    return types.float64(values, types.intp), lower
+
+@intrinsic
+def singles_of(typing: Any, lanes: Any) -> Any:
+    """The same memory as an array of Singles."""
+    return _singles_array(lanes), lambda _, b, __, at: b.bitcast(*at, _singles.numbers.as_pointer())
+
+
+@intrinsic
+def group_starts(typing: Any, order: Any, first: Any, stride: Any) -> Any:
+    """For `gather`: where rows order[first:first + WIDTH] begin. Past the end, the last repeats."""
+
+    def lower(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        array, starts = context.make_array(order)(context, builder, given[0]), []
+        last = builder.sub(array.nitems, cgutils.intp_t(1))
+        for i in range(WIDTH):
+            at = builder.add(given[1], cgutils.intp_t(i))
+            at = builder.select(builder.icmp_signed("<", at, last), at, last)
+            starts.append(builder.mul(builder.load(builder.gep(array.data, [at])), given[2]))
+        return cgutils.pack_array(builder, starts)
+
+    return types.UniTuple(types.intp, WIDTH)(order, types.intp, types.intp), lower
 
 
 @intrinsic
@@ -179,7 +227,7 @@ def gather(typing: Any, flat: Any, starts: Any, offset: Any) -> Any:
 
     def lower(context: Any, builder: Any, signature: Any, given: Any) -> Any:
         data = context.make_array(flat)(context, builder, given[0]).data
-        origin, result = builder.gep(data, [given[2]]), _FLOATS(ir.Undefined)
+        origin, result = builder.gep(data, [given[2]]), _lanes.numbers(ir.Undefined)
         for i, start in enumerate(cgutils.unpack_tuple(builder, given[1])):
             element = builder.load(builder.gep(origin, [start]))
             result = builder.insert_element(result, element, _INDEX(i))
@@ -189,18 +237,45 @@ def gather(typing: Any, flat: Any, starts: Any, offset: Any) -> Any:
 
 
 @intrinsic
-def lane_array(typing: Any, memory: Any) -> Any:
-    """A pointer to the Lanes that `workspace` has made room for."""
+def rounded_run(typing: Any, flat: Any, start: Any) -> Any:
+    """Singles from the elements of a C-ordered array, from flat position `start` on."""
+
+    def lower(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        data = context.make_array(flat)(context, builder, given[0]).data
+        run = ir.VectorType(ir.DoubleType(), 2 * WIDTH).as_pointer()
+        doubles = builder.load(builder.bitcast(builder.gep(data, [given[1]]), run), align=8)
+        return builder.fptrunc(doubles, _singles.numbers)
+
+    return _singles(flat, types.intp), lower
+
+
+@intrinsic
+def _arrays_in(typing: Any, memory: Any, sizes: Any) -> Any:
+    result = types.NamedUniTuple(_array, len(sizes), sizes.instance_class)
 
     def lower(context: Any, builder: Any, signature: Any, given: Any) -> Any:
         data = context.make_array(memory)(context, builder, given[0]).data
         address, size = builder.ptrtoint(data, cgutils.intp_t), 8 * WIDTH
         aligned = builder.and_(builder.add(address, address.type(size - 1)), address.type(-size))
-        return builder.inttoptr(aligned, _FLOATS.as_pointer())
+        arrays = [builder.inttoptr(aligned, _lanes.numbers.as_pointer())]
+        for length in cgutils.unpack_tuple(builder, given[1])[:-1]:
+            arrays.append(builder.gep(arrays[-1], [length]))
+        return cgutils.pack_array(builder, arrays)
 
-    return _array(memory), lower
+    return result(memory, sizes), lower
 
 
-def workspace(count: int) -> Array:
-    """Memory for `count` Lanes. Python owns it, so that it outlives the kernel's pointers."""
-    return np.empty((count + 1) * WIDTH)
+@njit(no_cpython_wrapper=True, **_OPTIONS)
+def reserve(sizes: Any) -> tuple[Array, Any]:
+    """Memory, and in it a named tuple of arrays of Lanes, from the same tuple of their lengths."""
+    total = 1
+    for size in sizes:
+        total += size
+    memory = np.empty(total * WIDTH)
+    return memory, _arrays_in(memory, sizes)
+
+
+@intrinsic
+def release(typing: Any, memory: Any) -> Any:
+    """numba frees memory after its last mention, and the arrays in it do not count as one."""
+    return types.none(memory), lambda context, *_: context.get_dummy_value()

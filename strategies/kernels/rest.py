@@ -6,26 +6,36 @@ are taken as one, of a running product whose exponent is split off.
 """
 
 from math import nan
+from typing import NamedTuple
 
-from strategies.kernels.arithmetic import LN2, SPARE, exp_of_minus, group_starts, log1p, multiply
+from strategies.kernels.arithmetic import (
+    LN2,
+    SPARE,
+    exp_of_minus,
+    load_group,
+    log1p,
+    multiply,
+    store_group,
+)
 from strategies.kernels.lanes import (
     ROUNDER,
     WIDTH,
     Array,
+    LaneArray,
     Lanes,
     exponent,
     gather,
+    group_starts,
     inlined,
     kernel,
-    lane,
-    lane_array,
     magnitude,
+    release,
+    reserve,
     scaled,
     smaller,
     splat,
     where,
 )
-from strategies.kernels.sums import load_group
 
 ROWS = 16
 STRIDE = ROWS + SPARE
@@ -33,8 +43,17 @@ STRIDE = ROWS + SPARE
 LEAST_SUM = 1e-280
 
 
-def rest_room(classes: int, k: int) -> int:
-    return 2 * classes * (k + 1 + 2 * STRIDE) + 5 * classes + ROWS
+class RestRoom(NamedTuple):
+    w: LaneArray
+    factors: LaneArray
+    outside: LaneArray
+    q: LaneArray
+    terms: LaneArray
+    before: LaneArray
+    terms_before: LaneArray
+    total: LaneArray
+    product: LaneArray
+    powers: LaneArray
 
 
 @inlined
@@ -54,22 +73,28 @@ def sum_entropies(
     table_rows: Array,
     table_columns: Array,
     table_weights: Array,
-    memory: Array,
     out: Array,
 ) -> None:
-    """`out[f, j]` is Σ_pool H for point f with label j, or NaN if the q are too small to tell.
+    """`out[j, f]` is Σ_pool H for point f with label j, or NaN if the q are too small to tell.
 
     `weights[2k]` are model k's with the points as +, and `weights[2k + 1]` with them as −. The
     margins are made as in `sum_entropy`.
     """
     models, k, classes = len(weights), pool.shape[1], len(weights) // 2
-    w = lane_array(memory)
-    factors = w + models * k
-    q = factors + models
-    terms = q + models * STRIDE
-    before = terms + models * STRIDE
-    terms_before, total = before + classes, before + 2 * classes
-    product, powers, outside = before + 3 * classes, before + 4 * classes, before + 5 * classes
+    sizes = RestRoom(
+        w=models * k,
+        factors=models,
+        outside=ROWS,
+        q=models * STRIDE,
+        terms=models * STRIDE,
+        before=classes,
+        terms_before=classes,
+        total=classes,
+        product=classes,
+        powers=classes,
+    )
+    memory, room = reserve(sizes)
+    w, factors, outside, q, terms, before, terms_before, total, product, powers = room
     for first in range(0, len(fits), WIDTH):
         for m in range(models):
             load_group(weights[m], fits, first, w + m * k)
@@ -109,6 +134,6 @@ def sum_entropies(
 
         for j in range(classes):
             result = total[j] + powers[j] * LN2 + log1p(product[j] - 1.0)
-            result = where(least > LEAST_SUM, result, nan)
-            for i in range(min(WIDTH, len(fits) - first)):
-                out[first + i, j] = lane(result, i)
+            total[j] = where(least > LEAST_SUM, result, nan)
+            store_group(total + j, fits, first, out[j])
+    release(memory)

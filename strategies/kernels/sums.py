@@ -6,65 +6,63 @@ log(1 + e) + |m| e/(1 + e). The logarithms of a stretch of rows are taken as one
 over 1, which stays accurate when it is tiny. So a row costs one exp, and no log or division.
 """
 
+from typing import NamedTuple
+
 from strategies.kernels.arithmetic import (
     SPARE,
     TERMS_AT_ONCE,
+    dot,
     exp_of_minus,
-    group_starts,
+    load_group,
     log1p,
     multiply,
+    store_group,
 )
 from strategies.kernels.lanes import (
     WIDTH,
     Array,
     LaneArray,
-    Lanes,
     gather,
-    inlined,
+    group_starts,
     kernel,
-    lane,
-    lane_array,
     larger,
     magnitude,
+    release,
+    reserve,
     splat,
 )
 
 
-def sum_room(k: int) -> int:
-    """The workspace that `sum_loss` and `sum_entropy` need."""
-    return k + TERMS_AT_ONCE + SPARE
-
-
-@inlined
-def load_group(matrix: Array, fits: Array, first: int, out: LaneArray) -> None:
-    starts = group_starts(fits, first, matrix.shape[1])
-    for j in range(matrix.shape[1]):
-        out[j] = gather(matrix, starts, j)
-
-
-@inlined
-def store_group(values: Lanes, first: int, out: Array) -> None:
-    for i in range(min(WIDTH, len(out) - first)):
-        out[first + i] = lane(values, i)
+class SumRoom(NamedTuple):
+    w: LaneArray
+    x: LaneArray
+    margins: LaneArray
+    total: LaneArray
 
 
 @kernel
-def sum_loss(rows: Array, weights: Array, fits: Array, memory: Array, out: Array) -> None:
-    """Σ_rows ℓ(row·w), for each w in `weights`. `fits` counts them: 0, 1, 2, …"""
-    w = lane_array(memory)
-    margins = w + rows.shape[1]
+def sum_loss(rows: Array, candidates: Array, weights: Array, fits: Array, out: Array) -> None:
+    """For each f in `fits`, Σ ℓ(row·weights[f]) over the rows and `candidates[f]`."""
+    n, k = rows.shape
+    memory, room = reserve(SumRoom(w=k, x=k, margins=TERMS_AT_ONCE + 1 + SPARE, total=1))
+    w, x, margins, total = room
     for first in range(0, len(fits), WIDTH):
         load_group(weights, fits, first, w)
-        total = splat(0.0)
-        for row in range(0, len(rows), TERMS_AT_ONCE):
-            count, excess = min(TERMS_AT_ONCE, len(rows) - row), splat(0.0)
+        load_group(candidates, fits, first, x)
+        total[0] = splat(0.0)
+        for row in range(0, max(n, 1), TERMS_AT_ONCE):
+            count, excess, wrong = min(TERMS_AT_ONCE, n - row), splat(0.0), splat(0.0)
             multiply(rows, row, count, w, margins)
+            if row == 0:
+                margins[count] = dot(x, w, k)
+                count += 1
             for i in range(count):
                 e = exp_of_minus(magnitude(margins[i]))
                 excess = excess * (1.0 + e) + e
-                total += larger(0.0, 0.0 - margins[i])
-            total += log1p(excess)
-        store_group(total, first, out)
+                wrong += larger(0.0, 0.0 - margins[i])
+            total[0] += wrong + log1p(excess)
+        store_group(total, fits, first, out)
+    release(memory)
 
 
 @kernel
@@ -76,20 +74,19 @@ def sum_entropy(
     table_rows: Array,
     table_columns: Array,
     table_weights: Array,
-    memory: Array,
     out: Array,
 ) -> None:
-    """Σ_pool H(m), where fit f gives pool row u the margin
+    """Σ_pool H(m), where fit f (`fits` counts them: 0, 1, 2, …) gives pool row u the margin
 
         m = pool[u]·weights[f] + table_weights[f] · table[table_rows[f], table_columns[u]].
 
     The table holds what lies outside the span, and is empty if nothing does.
     """
-    w = lane_array(memory)
-    margins = w + pool.shape[1]
+    memory, room = reserve(SumRoom(w=pool.shape[1], x=0, margins=TERMS_AT_ONCE + SPARE, total=1))
+    w, _, margins, total = room
     for first in range(0, len(fits), WIDTH):
         load_group(weights, fits, first, w)
-        total = splat(0.0)
+        total[0] = splat(0.0)
         for row in range(0, len(pool), TERMS_AT_ONCE):
             count = min(TERMS_AT_ONCE, len(pool) - row)
             multiply(pool, row, count, w, margins)
@@ -105,5 +102,6 @@ def sum_entropy(
                 term = size * e
                 numerator = numerator * (1.0 + e) + (term * excess + term)
                 excess = excess * (1.0 + e) + e
-            total += log1p(excess) + numerator / (1.0 + excess)
-        store_group(total, first, out)
+            total[0] += log1p(excess) + numerator / (1.0 + excess)
+        store_group(total, fits, first, out)
+    release(memory)

@@ -5,34 +5,45 @@ on the pool is a plain matrix product.
 """
 
 from math import nan
+from typing import NamedTuple
 
 from strategies.kernels.arithmetic import (
     SPARE,
     dot,
     factor_hessian,
-    group_starts,
+    load_group,
     multiply,
     pull_and_curvature,
+    store_group,
 )
 from strategies.kernels.lanes import (
     WIDTH,
     Array,
     LaneArray,
     gather,
+    group_starts,
     helper,
     kernel,
-    lane_array,
+    release,
+    reserve,
     splat,
     where,
 )
-from strategies.kernels.sums import load_group, store_group
 
 # Few enough to stay in the fastest cache, and a multiple of 4.
 ROWS_AT_ONCE = 32
 
 
-def variance_room(n: int, k: int) -> int:
-    return 3 * k + 2 * (max(n, k) + 1 + SPARE) + 3 * ROWS_AT_ONCE + k * k + SPARE
+class VarianceRoom(NamedTuple):
+    w: LaneArray
+    x: LaneArray
+    diagonal: LaneArray
+    v: LaneArray
+    scratch: LaneArray
+    factor: LaneArray
+    margins: LaneArray
+    own: LaneArray
+    squares: LaneArray
 
 
 @helper
@@ -97,7 +108,6 @@ def sum_variance(
     pool: Array,
     pool_outside: Array,
     along: Array,
-    memory: Array,
     out: Array,
 ) -> None:
     """Σ_pool v² uᵀF⁻¹u for each fit, or NaN where F is too ill-conditioned to factor.
@@ -107,11 +117,18 @@ def sum_variance(
     """
     n, k = rows.shape
     long = max(n, k) + 1 + SPARE
-    w = lane_array(memory)
-    x, diagonal, v = w + k, w + 2 * k, w + 3 * k
-    scratch, margins = v + long, v + 2 * long
-    own, squares = margins + ROWS_AT_ONCE, margins + 2 * ROWS_AT_ONCE
-    factor = margins + 3 * ROWS_AT_ONCE
+    sizes = VarianceRoom(
+        w=k,
+        x=k,
+        diagonal=k,
+        v=long,
+        scratch=long,
+        factor=k * k + SPARE,
+        margins=ROWS_AT_ONCE,
+        own=ROWS_AT_ONCE,
+        squares=ROWS_AT_ONCE,
+    )
+    memory, (w, x, diagonal, v, scratch, factor, margins, own, squares) = reserve(sizes)
     for first in range(0, len(fits), WIDTH):
         load_group(weights, fits, first, w)
         load_group(candidates, fits, first, x)
@@ -138,4 +155,6 @@ def sum_variance(
             for i in range(count):
                 curvature = pull_and_curvature(margins[i])[1]
                 total += curvature * curvature * squares[i]
-        store_group(where(sound, total, nan), first, out)
+        scratch[0] = where(sound, total, nan)
+        store_group(scratch, fits, first, out)
+    release(memory)

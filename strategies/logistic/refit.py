@@ -8,9 +8,8 @@ from scipy.special import log_expit
 from strategies.arrays import Floats, Indices, lazy, squared_norms, table_blocks
 from strategies.errors import ConvergenceError
 from strategies.fitting import Refit
-from strategies.kernels.lanes import workspace
-from strategies.kernels.sums import sum_entropy, sum_loss, sum_room
-from strategies.kernels.variance import sum_variance, variance_room
+from strategies.kernels.sums import sum_entropy, sum_loss
+from strategies.kernels.variance import sum_variance
 from strategies.logistic.solver import Solver
 from strategies.logistic.space import Space
 from strategies.problem import SIGNS, Points
@@ -49,16 +48,16 @@ class BinaryRefit(Refit):
     @lazy
     def labeled_loss(self) -> Floats:
         """Σ log(1 + exp(−y w⁺·x)), over the labelled rows and the added point."""
-        total, memory = np.empty(len(self)), workspace(sum_room(self.space.span.size))
-        sum_loss(self.solver.rows, self.fitted, np.arange(len(self)), memory, total)
-        return total + np.logaddexp(0, -self.own_margin)
+        total = np.empty(len(self))
+        sum_loss(self.solver.rows, self.signed_points, self.fitted, np.arange(len(self)), total)
+        return total
 
     @lazy
     def pool_entropy(self) -> Floats:
-        total, memory = np.empty(len(self)), workspace(sum_room(self.space.span.size))
+        total = np.empty(len(self))
         for part, fits in self._parts():
             weights, *table = self.in_kernel_form(self.fitted[part], part)
-            sum_entropy(self.space.pool_inside, weights, fits, *table, memory, total[part])
+            sum_entropy(self.space.pool_inside, weights, fits, *table, total[part])
         return total
 
     @lazy
@@ -66,12 +65,11 @@ class BinaryRefit(Refit):
         """Σ gᵀF⁻¹g over the pool, where g = v⁺(u) u and F = Σ v⁺ xxᵀ + I/C."""
         space, solver, total = self.space, self.solver, np.empty(len(self))
         pool_outside = space.span.coordinates[space.pool_rows, -1]
-        memory = workspace(variance_room(*solver.rows.shape))
         for part, fits in self._parts():
             along = self._pool_along(part) if space.span.open else _NO_TABLE
             models = self.signed_points[part], self.fitted[part], fits
             pool = space.pool_inside, pool_outside, along
-            sum_variance(solver.rows, solver.columns, self.C, *models, *pool, memory, total[part])
+            sum_variance(solver.rows, solver.columns, self.C, *models, *pool, total[part])
         if np.isnan(total).any():
             raise ConvergenceError
         return total

@@ -12,8 +12,7 @@ from scipy.special import log_expit
 from strategies.arrays import Floats, lazy, table_blocks
 from strategies.errors import for_two_classes
 from strategies.fitting import Refit, entropy_of, normalised
-from strategies.kernels.lanes import workspace
-from strategies.kernels.rest import rest_room, sum_entropies
+from strategies.kernels.rest import sum_entropies
 from strategies.logistic.refit import BinaryRefit
 from strategies.state import Candidates
 
@@ -85,8 +84,7 @@ class OneVsRestRefit(Refit):
     @lazy
     def pool_entropy(self) -> Floats:
         space, first = self.space, self.parts[0]
-        pool, totals = space.pool_inside, np.empty((self.count, self.classes))
-        memory = workspace(rest_room(self.classes, pool.shape[1]))
+        pool, totals = space.pool_inside, []
         fitted = np.array([part.fitted for part in self.parts])
         fitted = fitted.reshape(2 * self.classes, self.count, -1)
         for part in table_blocks(self.count, space.problem.count if space.span.open else 1):
@@ -95,10 +93,9 @@ class OneVsRestRefit(Refit):
                 fitted[:, part], part
             )
             fits = np.arange(weights.shape[1])
-            sum_entropies(
-                pool, weights, fits, table, table_rows, columns, factors, memory, totals[part]
-            )
-        total = totals.T[self._wanted]
+            totals.append(np.empty((self.classes, len(fits))))
+            sum_entropies(pool, weights, fits, table, table_rows, columns, factors, totals[-1])
+        total = np.hstack(totals)[self._wanted]
         doubtful = np.flatnonzero(~(total >= LEAST_ENTROPY * len(pool)))
         for part in table_blocks(len(doubtful), self.classes * space.problem.count):
             which = doubtful[part]

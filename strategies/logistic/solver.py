@@ -6,8 +6,8 @@ from scipy.special import expit
 from strategies.arrays import Floats, lazy
 from strategies.errors import ConvergenceError
 from strategies.fitting import TIGHT
-from strategies.kernels.descent import descend, descent_room
-from strategies.kernels.lanes import WIDTH, workspace
+from strategies.kernels.descent import Objective, descend
+from strategies.kernels.lanes import WIDTH
 from strategies.logistic.span import Span
 
 # With so few coordinates a Hessian costs no more than a step without one.
@@ -33,32 +33,22 @@ class Solver:
         penalty = np.eye(self.span.size) / self.span.C
         return np.linalg.inv((self.columns * self.curvatures) @ self.rows + penalty).astype(float)
 
+    @lazy
+    def objective(self) -> Objective:
+        span, k = self.span, self.span.size
+        # A Hessian costs about k/4 steps without one, and Newton needs several.
+        steps = 0 if k <= NEWTON_SIZE or not span.well_conditioned else 8 + 2 * k
+        inverse = self.inverse_hessian if steps else _NO_INVERSE
+        bounds = span.problem.longest, span.reach
+        return Objective(self.rows, self.columns, span.C, self.start, inverse, steps, *bounds)
+
     def fit(self, candidates: Floats, tolerance: float) -> tuple[Floats, Floats]:
         """For each candidate (times its label too): weights, and a bound on any margin's error."""
-        span, (n, k) = self.span, self.rows.shape
-        if not span.well_conditioned:
-            tolerance = TIGHT
-        # A Hessian costs about k/4 steps without one, and Newton needs several.
-        conjugate_steps = 0 if k <= NEWTON_SIZE or not span.well_conditioned else 8 + 2 * k
-        # Fits of like difficulty share a group. The worse its margin, the further a fit must go.
         count = len(candidates)
+        # Fits of like difficulty share a group. The worse its margin, the further a fit must go.
         order = np.argsort(candidates @ self.start) if count > WIDTH else np.arange(count)
-        weights, errors = np.empty((count, k)), np.empty(count)
-        if not descend(
-            self.rows,
-            self.columns,
-            self.start,
-            self.inverse_hessian if conjugate_steps else _NO_INVERSE,
-            span.reach,
-            span.problem.longest,
-            span.C,
-            candidates,
-            order,
-            tolerance,
-            conjugate_steps,
-            workspace(descent_room(n, k)),
-            weights,
-            errors,
-        ):
+        weights, errors = np.empty(candidates.shape), np.empty(count)
+        tolerances = np.full(count, tolerance if self.span.well_conditioned else TIGHT)
+        if not descend(self.objective, candidates, order, tolerances, False, weights, errors):
             raise ConvergenceError
         return weights, errors

@@ -121,7 +121,7 @@ def get(strategy: Any, defaults: Defaults | None = None) -> Strategy:
     if not colon:
         found = look_up(STRATEGIES, "strategy", base)
     elif first.strip().lower() == "skactiveml":
-        from strategies.skactiveml import borrowed
+        from strategies.borrowed import borrowed
 
         found = borrowed(second.strip())
     else:

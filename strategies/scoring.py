@@ -110,17 +110,20 @@ class Strategy:
         if max_candidates is not None and max(max_candidates, count) < size:
             sample = _rng(state).choice(size, max(max_candidates, count), replace=False)
             candidates = candidates[np.sort(sample)]
-        if self.choose is not None:
-            chosen = self._call(self.choose, state, candidates, count, check=_indices(count))
-        elif count == 1 or self.spread == 1 or self.flat:
-            chosen = self._best(state, candidates, count)
-        else:
-            chosen = self._spread(state, candidates, count)
         assert candidates.positions is not None
-        return candidates.positions[chosen]
+        return candidates.positions[self.pick_among(state, candidates, count)]
+
+    def pick_among(self, state: State, candidates: Candidates, count: int) -> Indices:
+        """A batch, as indices into these candidates."""
+        if self.choose is not None:
+            return self._call(self.choose, state, candidates, count, check=_indices(count))
+        if count == 1 or self.spread == 1 or self.flat:
+            return self._best(state, candidates, count)
+        return self._spread(state, candidates, count)
 
     def _spread(self, state: State, candidates: Candidates, count: int) -> Indices:
-        copies = state.once(copy_numbers)[candidates.points.rows]
+        rows = candidates.points.rows
+        copies = copy_numbers(candidates.X) if rows is None else state.once(copy_numbers)[rows]
         distinct = np.sort(np.unique(copies, return_index=True)[1])
         if len(distinct) <= count:
             order = self._best(state, candidates, len(candidates))

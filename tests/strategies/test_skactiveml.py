@@ -2,15 +2,19 @@
 
 import numpy as np
 import pytest
+from scipy import sparse
 from scipy.spatial.distance import cdist
 from skactiveml import pool as library
 from skactiveml.base import SingleAnnotatorPoolQueryStrategy
-from skactiveml.classifier import SklearnClassifier
+from skactiveml.classifier import ParzenWindowClassifier, SklearnClassifier
 from sklearn.base import clone
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.naive_bayes import GaussianNB
 
 import strategies
 import synthetic
-from strategies.skactiveml import QueryStrategy, summaries
+from strategies.borrowed import summaries
+from strategies.skactiveml import QueryStrategy
 from tests.oracle import assert_exact, liblinear
 
 X, y = synthetic.sample("gaussians", 30, seed=2)
@@ -18,6 +22,9 @@ KNOWN = np.where(np.arange(30) < 6, y, np.nan)
 GRID = np.random.default_rng(0).uniform(-3, 3, (9, 2))
 GAMMA = {"gamma": 1 / X.var(axis=0).sum()}
 DENSITY = np.exp(-GAMMA["gamma"] * cdist(X, X, "sqeuclidean")).mean(axis=1)
+X3, y3 = synthetic.sample("gaussians", 30, seed=1, classes=3)
+START3 = [int(row) for k in range(3) for row in np.flatnonzero(y3 == k)[:2]]
+KNOWN3 = np.where(np.isin(np.arange(30), START3), y3, np.nan)
 
 
 def classifier():
@@ -66,6 +73,97 @@ def test_its_scores_are_the_librarys_own(name, theirs, given):
     assert_exact(strategies.score(f"skactiveml:{name}", X[:6], y[:6], X[6:]), utilities[6:])
 
 
+@pytest.mark.parametrize("name", summaries())
+def test_scoring_a_subset_equals_indexing_the_whole_pool(name):
+    strategy, some = strategies.get(name), np.array([2, 3, 11, 17, 23])
+    for state in strategies.state_of(X, y, range(6)), strategies.state_of(X3, y3, START3):
+        whole = strategy.scores(state)
+        part = strategy.scores(state, state.candidates()[some])
+        np.testing.assert_allclose(part, whole[some], rtol=1e-9, atol=1e-12)
+        if not strategy.pool_only:
+            alone, among = (strategy.scores(state, points) for points in (GRID[:3], GRID))
+            np.testing.assert_allclose(alone, among[:3], rtol=1e-9, atol=1e-12)
+
+
+@pytest.mark.parametrize("model", ["logistic", "knn"])
+@pytest.mark.parametrize("name", summaries())
+def test_it_runs_in_batches_on_many_classes_and_few_distinct_rows(name, model):
+    for rows, cap in (np.arange(30), 9), (np.tile(START3, 3), None):
+        start = np.unique(y3[rows], return_index=True)[1]
+        done = strategies.run(
+            name, X3[rows], y3[rows], start, 14, batch=4, model=model, max_candidates=cap
+        )
+        assert len({*done.queried, *start}) == 17
+
+
+@pytest.mark.parametrize("name", ["CoreSet", "MaxHerding", "Clue", "Badge"])
+def test_a_batch_is_the_librarys_own(name):
+    state = strategies.state_of(X3, y3, START3)
+    clf = SklearnClassifier(OneVsRestClassifier(liblinear(tol=1e-10)), classes=[0, 1, 2])
+    count, theirs, given = {
+        "CoreSet": (4, library.CoreSet(), {}),
+        "MaxHerding": (
+            4,
+            library.MaxHerding(False, metric_dict={"gamma": 1 / X3.var(0).sum()}),
+            {},
+        ),
+        "Clue": (1, library.Clue(), {"estimator": clf}),  # the rest of these two is drawn
+        "Badge": (1, library.Badge(), {"clf": clf}),
+    }[name]
+    ours = state.pool_rows[strategies.get(f"skactiveml:{name}").pick(state, count)]
+    assert ours.tolist() == list(theirs.query(X3, KNOWN3, batch_size=count, **given))
+
+
+@pytest.mark.parametrize(
+    "clf",
+    [
+        SklearnClassifier(liblinear(tol=1e-10).set_params(C=2), classes=[0, 1]),
+        SklearnClassifier(GaussianNB(var_smoothing=0.5), classes=[0, 1, 2]),
+        ParzenWindowClassifier(classes=[0, 1, 2], class_prior=0.1),
+    ],
+)
+def test_the_classifier_and_the_rows_to_evaluate_on_are_honoured(clf):
+    given = {"candidates": GRID[:4], "X_eval": GRID[3:], "return_utilities": True}
+    known = np.minimum(KNOWN3, clf.classes[-1])
+    _, (expected,) = library.MonteCarloEER(method="log_loss").query(X3, known, clf, **given)
+    _, (utilities,) = QueryStrategy("eer").query(X3, known, clf, **given)
+    assert_exact(utilities, expected)
+
+
+@pytest.mark.parametrize("rows", [6, 30])
+def test_a_fitted_classifier_is_used_as_it_is_also_on_labelled_candidates(rows):
+    clf = classifier().fit(X[:rows], y[:rows])
+    given = {"fit_clf": False, "candidates": [1, 4, 9, 20], "return_utilities": True}
+    _, expected = library.UncertaintySampling("entropy").query(X, KNOWN, clf, **given)
+    _, utilities = QueryStrategy("entropy").query(X, KNOWN, clf, **given)
+    np.testing.assert_allclose(utilities, expected, atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("sample_weight", np.arange(30)),
+        ("sample_weight_eval", np.arange(30)),
+        ("ignore_partial_fit", False),
+        ("candidates", [0, 9]),
+        ("clf", GaussianNB()),
+    ],
+)
+def test_what_would_change_the_answer_is_refused_by_name(name, value):
+    given = {"clf": SklearnClassifier(GaussianNB(), classes=[-1, 1]), name: value}
+    with pytest.raises(strategies.InputError, match=name):
+        QueryStrategy("eer").query(X, KNOWN, **given)
+
+
+def test_sparse_rows_and_arguments_without_effect_change_nothing():
+    wide, ours = np.pad(X, [(0, 0), (0, 40)]), QueryStrategy("eer")
+    idle = {"sample_weight": np.ones(30), "ignore_partial_fit": False, "batch_size": 3}
+    found = ours.query(sparse.csr_matrix(wide), KNOWN, classifier(), **idle)
+    assert found.tolist() == ours.query(X, KNOWN, batch_size=3).tolist()
+    found = ours.query(sparse.csr_array(wide), KNOWN, candidates=sparse.csr_array(wide[9:]))
+    assert found == ours.query(X, KNOWN, candidates=X[9:])
+
+
 def test_our_eer_takes_the_place_of_theirs_in_their_loop():
     ours, theirs = QueryStrategy("eer"), library.MonteCarloEER(method="log_loss")
     assert isinstance(ours, SingleAnnotatorPoolQueryStrategy)
@@ -86,7 +184,9 @@ def test_candidates_batches_and_other_missing_labels():
     scores = strategies.score("ueer", X[:6], y[:6], X[6:])
     words = np.where(np.isnan(KNOWN), "?", np.where(y > 0, "yes", "no"))
     ours = QueryStrategy("ueer", missing_label="?")
-    assert ours.query(X, words, batch_size=3).tolist() == (6 + np.argsort(-scores)[:3]).tolist()
+    spread = strategies.run("ueer", X, y, range(6), 3, batch=3).queried
+    assert ours.query(X, words, batch_size=3).tolist() == spread.tolist()
+    assert len({*ours.query(X, words, candidates=np.tile(GRID, (3, 1)), batch_size=4) % 9}) == 4
     assert ours.query(X, words, candidates=[7, 8, 9]) == 7 + scores[1:4].argmax()
     elsewhere = strategies.score("ueer", X[:6], y[:6], X[6:], GRID)
     assert ours.query(X, words, candidates=GRID) == elsewhere.argmax()

@@ -12,6 +12,7 @@ from explorer.cli.figure import figure
 from explorer.cli.report import report
 from explorer.cli.serve import serve
 from explorer.cli.strategies import list_strategies
+from explorer.cli.suggest import suggest
 from explorer.settings import as_flag, respelt
 from explorer.settings.errors import printable
 from strategies.errors import PrefmapError
@@ -20,7 +21,7 @@ INTERRUPTED = 130
 
 
 @click.group(
-    commands=[serve, figure, bench, report, datasets, list_strategies],
+    commands=[serve, figure, bench, report, suggest, datasets, list_strategies],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="prefmap")

@@ -1,0 +1,165 @@
+"""What to label next in a partly labelled table. The table is the only state."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+import strategies
+from explorer import progress
+from explorer.data import Table, is_named
+from explorer.data.own import read
+from explorer.data.own.sheet import Sheet
+from explorer.settings import Reading, UserError, View, named, unknown_name
+from explorer.settings.kinds import Integer
+from explorer.spreadsheet import csv_text
+from explorer.trial import entry
+from explorer.trial.features import fit_cleaning, fit_feature_map
+from explorer.wording import counted
+
+USUAL_STRATEGY = "entropy"
+SETTINGS = (*(one.name for one in fields(Reading)), "model", "C", "scaling", "features")
+SETTINGS += ("candidates", "seed")
+MOST_ROWS = Integer(1, 1000)
+
+
+@dataclass(frozen=True, eq=False)
+class Suggestion:
+    """`asked` are positions among the rows of the `table`, which come as in its `sheet`."""
+
+    table: Table
+    sheet: Sheet
+    learner: strategies.Learner
+    asked: NDArray[np.intp]
+
+    @cached_property
+    def probabilities(self) -> NDArray[np.float64] | None:
+        """By row and class. While one class at most has a label, there is nothing to guess."""
+        return self.learner.predict_proba() if len(self.learner.classes) > 1 else None
+
+    def frame(self, *, as_written: bool = False) -> pd.DataFrame:
+        rows, likely = self.asked, self.probabilities
+        written = [self.sheet.written(row) for row in rows]
+        shown = {one.name for one in self.table.roles.columns} if self.table.roles else ()
+        cells = {
+            column.name + " (yours)" * (column.name in ("row", "guess")): (
+                [row[column.position] for row in written] if as_written else column.cells[rows]
+            )
+            for column in self.sheet.columns
+            if column.name in shown
+        }
+        guess = None if likely is None else self._names(likely[rows].argmax(axis=1))
+        return pd.DataFrame({"row": self.sheet.rows[rows], **cells, "guess": guess})
+
+    def predictions(self) -> pd.DataFrame:
+        if (likely := self.probabilities) is None:
+            raise UserError(
+                f"There is nothing to predict until two classes have a label. "
+                f"Label some rows first, without {named('predictions')}."
+            )
+        columns = {"row": self.sheet.rows, "given": self._names(self.table.y)}
+        columns["guess"] = self._names(likely.argmax(axis=1))
+        chances = zip(self.table.classes, likely.round(6).T, strict=True)
+        return pd.DataFrame(columns | {f"P({name})": column for name, column in chances})
+
+    def _names(self, numbers: NDArray[np.int64]) -> NDArray[Any]:
+        return np.array([*self.table.classes, None])[numbers]
+
+
+def suggest(
+    table: Any, n: int = 10, *, strategy: Any = None, predictions: Any = None, **settings: Any
+) -> pd.DataFrame:
+    """The rows to label next, among those whose label is empty. The table is never changed.
+
+    Parameters
+    ----------
+    table : path, DataFrame or (X, y)
+        It may have no labels yet.
+    n : int
+        How many rows.
+    strategy : str or function, optional
+        By default the one that does best in batches on the benchmark.
+    predictions : path, optional
+        A CSV file to write, with each row's predicted class and probabilities.
+    **settings
+        `model`, `C`, `scaling`, `features`, `candidates` and `seed`, and how the table is read:
+        `label`, `positive`, `drop`, `numeric`, `categorical`, `text`, `missing`, `sheet` and
+        `encoding`.
+
+    Returns
+    -------
+    DataFrame with `row`, the row's own cells, and the model's `guess`. For a file, `row` counts as
+    a spreadsheet does. Else it is the position from 0, and a DataFrame's index is kept.
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"size": [1.0, 2.2, 3.1, 5.0], "label": ["low", None, None, "high"]})
+    >>> suggest(table, n=1, strategy="entropy").index.tolist()
+    [2]
+    """
+    check_destinations(table, predictions=predictions)
+    found = find_suggestion(table, n, strategy, settings, progress.tell)
+    if predictions is not None:
+        write(found.predictions(), predictions)
+    if isinstance(table, str | os.PathLike):
+        return found.frame()
+    index = table.index[found.asked] if isinstance(table, pd.DataFrame) else found.asked
+    return found.frame(as_written=True).set_axis(index)
+
+
+def find_suggestion(
+    data: Any, n: Any, strategy: Any, settings: dict[str, Any], tell: Callable[[str], None]
+) -> Suggestion:
+    for name in settings.keys() - SETTINGS:
+        raise unknown_name("setting", name, SETTINGS)
+    if not isinstance(settings.get("model", ""), str):
+        settings = settings | {"model": strategies.model_name(settings["model"])}
+    view, n = View().with_(**settings), MOST_ROWS.read("n", n)
+    chosen = entry(USUAL_STRATEGY if strategy is None else strategy, view.run)
+    if is_named(data) and not os.path.exists(data):
+        raise UserError(f"Every row of {data} has its label. Give a table of your own.")
+
+    table, sheet = read(data, view.reading, unfinished=True)
+    tell(table.note)
+    run, told = view.run, np.flatnonzero(table.y >= 0)
+    X = fit_cleaning(table.X, standardise=run.scaling != "none", spans=table.spans)(table.X)
+    X = fit_feature_map(run.features, X, run.seed)(X)
+    learner = strategies.Learner(X, chosen, seed=run.seed, max_candidates=run.candidates)
+    learner.tell(told, table.y[told])
+    if left := len(table.y) - len(told):
+        tell(f"{chosen.name} chooses among {counted(left, 'row')} without a label.")
+    else:
+        tell("Every row has a label, so there is none to suggest.")
+    return Suggestion(table, sheet, learner, learner.ask(n))
+
+
+def check_destinations(table: Any, **destinations: Any) -> None:
+    taken = {"your table": table} if isinstance(table, str | os.PathLike) else {}
+    for setting, path in destinations.items():
+        if path is not None:
+            for what in (what for what, other in taken.items() if _same_file(path, other)):
+                raise UserError(f"{named(setting)} would write over {what}. Name another file.")
+            taken[f"the file of {named(setting)}"] = path
+
+
+def _same_file(*paths: Any) -> bool:
+    one, other = (Path(path).expanduser().resolve() for path in paths)
+    return one.samefile(other) if one.exists() and other.exists() else one == other
+
+
+def as_csv(frame: pd.DataFrame) -> str:
+    cells = frame.astype(object).where(frame.notna(), None)
+    return csv_text(list(frame), cells.itertuples(index=False))
+
+
+def write(frame: pd.DataFrame, path: Any) -> None:
+    try:
+        Path(path).expanduser().write_bytes(as_csv(frame).encode(errors="replace"))
+    except OSError as error:
+        raise UserError(f"Cannot write {path}: {error.strerror}.") from None

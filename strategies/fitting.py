@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -103,6 +104,10 @@ class Refit(ABC):
     @abstractmethod
     def labeled_loss(self) -> Floats:
         """The log loss on the labelled rows and the added point."""
+
+    def margins_at(self, candidates: Any) -> Floats:
+        """w⁺·u, with a row for each model and a column for each of these candidates."""
+        raise NeedsWeights
 
     def __getattr__(self, name: str) -> Floats:
         if name in ("C", "squared_norm", "own_margin", "pool_margins", "pool_variance"):

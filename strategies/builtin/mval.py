@@ -9,7 +9,9 @@ from strategies.registry import strategy
 from strategies.scoring import Terms
 from strategies.state import Candidates, State
 
-MOST_ROWS = 600
+MOST_ROWS = 1000
+# No margin of a refit is off by more. The errors average out in a variance.
+TOLERANCE = 1e-6
 
 
 def _leanings(refit: Refit, points: Candidates) -> Floats:
@@ -19,9 +21,15 @@ def _leanings(refit: Refit, points: Candidates) -> Floats:
     return np.tanh(table, out=table)
 
 
+def _variance(table: Floats) -> Floats:
+    """Of each column. It centres the table in place, which takes a third of the time of `var`."""
+    table -= table.mean(axis=0)
+    return np.einsum("ij,ij->j", table, table) / len(table)
+
+
 def _sway(leanings: Floats, points: Candidates) -> Floats:
     """V₁: how much the probability at each point varies over the refits."""
-    return (points.entropy / 2) ** 2 * leanings.var(axis=0)
+    return (points.entropy / 2) ** 2 * _variance(leanings)
 
 
 def _reach(leanings: Floats, points: Candidates) -> Floats:
@@ -29,13 +37,13 @@ def _reach(leanings: Floats, points: Candidates) -> Floats:
     positive, negative = np.split(leanings, 2)
     moves = positive - negative
     moves *= points.entropy / 2
-    return moves.var(axis=1)
+    return _variance(moves.T)
 
 
 def _variances(candidates: Candidates) -> Floats:
     state, pool = candidates.state, candidates.state.candidates()
     rows = pool[sample(len(pool), MOST_ROWS)]
-    refit = state.refit(rows)
+    refit = state.refit(rows, TOLERANCE)
     if candidates.positions is not None and len(rows) == len(pool):  # one table serves both
         table = _leanings(refit, rows)
         return np.array([_sway(table, rows), _reach(table, rows)])[:, candidates.positions]
@@ -43,7 +51,7 @@ def _variances(candidates: Candidates) -> Floats:
     for part in table_blocks(len(candidates), 8 * len(rows)):
         some = candidates[part]
         variances[0, part] = _sway(_leanings(refit, some), some)
-        variances[1, part] = _reach(_leanings(state.refit(some), rows), rows)
+        variances[1, part] = _reach(_leanings(state.refit(some, TOLERANCE), rows), rows)
     return variances
 
 

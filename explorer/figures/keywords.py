@@ -53,7 +53,14 @@ def figure(kind: str, view: View | None = None, **settings: Any) -> Picture:
 
 
 def draw(kind: str, view: View | None = None, *, ax: "Axes | None" = None, **more: Any) -> "Figure":
-    """The matplotlib figure for the arguments of `figure`. A single panel can go into `ax`.
+    """The matplotlib figure for the arguments of `figure`.
+
+    Parameters
+    ----------
+    kind, **more
+        As for `figure`.
+    ax : Axes, optional
+        Your own, to draw into. It takes a single panel, without the legend.
 
     Examples
     --------

@@ -73,9 +73,8 @@ def _unchanged_table(recipe: Recipe, name: str, file: Path) -> "Table":
     from explorer import data
     from explorer.figures.kinds.request import table_hash
 
-    reading = recipe.view.reading
-    if name in recipe.roles:
-        reading = data.Roles.from_json(recipe.roles[name]).reading
+    roles = recipe.roles.get(name)
+    reading = roles.reading if roles else recipe.view.reading
     try:
         tables = [data.read_table(file, reading)]
     except data.TableError as error:
@@ -88,10 +87,8 @@ def _unchanged_table(recipe: Recipe, name: str, file: Path) -> "Table":
                 tables.append(data.read_table(file, replace(reading, label=label)))
     for table in tables:
         if table_hash(table) == recipe.files[name]:
-            return table
-    raise _changed(
-        name, "dataset", ", or is read with other roles now" * (name not in recipe.roles)
-    )
+            return replace(table, roles=roles or table.roles)  # with the first reasons
+    raise _changed(name, "dataset", ", or is read with other roles now" * (not roles))
 
 
 def _unchanged_results(recipe: Recipe, figure: Path) -> Path:

@@ -50,13 +50,13 @@ def _of_run(panel: RunPanel, first: RunPanel, bar: ColourBar | None) -> list[Lay
     """`first` decides the layers, which must be the same when the pool has run out."""
     layers, in_plane = [], panel.trial.to_features is not None
     if first.shades is not None:
-        blank = np.full((panel.grid.resolution,) * 2, np.nan)
+        blank = np.zeros_like(first.shades)
         shades, scores = (
             blank if one is None else one for one in (panel.shades, panel.scores.values)
         )
         layers.append(_image(panel.grid, shades, "score", scores, palette.SCORE, bar))
     if panel.shows("pool"):
-        layers.append(_pool(panel, first.tinted))
+        layers.append(_pool(panel, first.tinted, bar))
     if in_plane:
         layers += [
             _halo([*panel.reference, *panel.boundary], 1.8),
@@ -87,6 +87,11 @@ def _image(
     grid: Grid, shades: Floats, name: str, values: Floats, colours: Colormap, bar: ColourBar | None
 ) -> Layer:
     """The shade, from 0 to 1, gives the colour. The value is there for hover and for users."""
+    columns = {"x": grid.x, "y": grid.y, "shade": shades, name: values}
+    return Layer(hv.Image, "Map", columns, _colouring(colours, bar), {name: name})
+
+
+def _colouring(colours: Colormap, bar: ColourBar | None) -> dict[str, Any]:
     style: dict[str, Any] = {"cmap": palette.hex_colours(colours), "clim": (0, 1)}
     if bar is not None:
         style |= {"colorbar": True, "cticks": sorted(bar.ticks.items())}
@@ -96,11 +101,10 @@ def _image(
             "width": 10,
             "bar_line_color": None,
         }
-    columns = {"x": grid.x, "y": grid.y, "shade": shades, name: values}
-    return Layer(hv.Image, "Map", columns, style, {name: name})
+    return style
 
 
-def _pool(panel: RunPanel, tinted: bool) -> Layer:
+def _pool(panel: RunPanel, tinted: bool, bar: ColourBar | None) -> Layer:
     """All rows at every step, so that little changes. The labelled ones have no size here."""
     pool, count = panel.scores.pool, len(panel.points)
     columns, tips = _points(panel, panel.points, range(count)), {"point": "id", "class": "name"}
@@ -112,9 +116,11 @@ def _pool(panel: RunPanel, tinted: bool) -> Layer:
         columns["score"], tips["score"] = scores, "score"
     style: dict[str, Any] = {"line_color": palette.INK, "line_width": 0.5, "line_alpha": 0.55}
     if tinted:
-        columns["fill_color"] = np.zeros(count, np.uint8)
-        columns["fill_color"][pool] = 255 * panel.scores.pool_shades(panel.display.colour)
-        style |= {"cmap": palette.hex_colours(palette.SCORE), "clim": (0, 255)}
+        columns["fill_color"] = np.zeros(count, np.float32)
+        columns["fill_color"][pool] = (
+            np.rint(256 * panel.scores.pool_shades(panel.display.colour)) / 256
+        )
+        style |= _colouring(palette.SCORE, bar)
     return Layer(hv.Points, "Pool", columns, _own_styles(columns) | style, tips)
 
 

@@ -8,11 +8,12 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from explorer import figures
+from explorer.figures.drawing.arrangement import Room
+from explorer.figures.drawing.style import print_style
 from explorer.figures.files.rendering import DOTS_PER_INCH
 from tests.speed.loop import cpu_seconds
 
 NINE = "entropy,eer,maxer,ceer,fivr,evr,mli,mmc,aal"
-TARGET = 2
 
 
 def bare(states, size, format):
@@ -21,8 +22,24 @@ def bare(states, size, format):
     for ax, state in zip(figure.subplots(3, 3).flat, states, strict=True):
         ax.imshow(state.scores.values, extent=state.scores.grid.extent, origin="lower")
         ax.scatter(*state.points.T, s=4)
-        ax.plot(*state.points[state.queried].T, "o-")
+        ax.plot(*state.points[list(state.scores.queried)].T, "o-")
     figure.savefig(io.BytesIO(), format=format, dpi=DOTS_PER_INCH[format])
+
+
+def constrained(plate, size):
+    """The same panels, legend and colour bar, laid out by matplotlib."""
+    room = Room(140, 140)
+    with print_style():
+        figure = Figure(figsize=size, layout="compressed")
+        axes = figure.subplots(3, 3, sharex=True, sharey=True)
+        for ax, panel in zip(axes.flat, plate.panels, strict=True):
+            ax.set(box_aspect=1, title=panel.column, xlabel="x", ylabel="y")
+            ax.label_outer()
+            panel.paint(ax, room)
+        figure.colorbar(ax.images[0], ax=axes, location="bottom", shrink=0.3)
+        labels, artists = zip(*plate.legend(room).entries, strict=True)
+        figure.legend(artists, labels, loc="outside lower center", ncols=4)
+        figure.savefig(io.BytesIO(), format="pdf", dpi=DOTS_PER_INCH["pdf"])
 
 
 def timed(work):
@@ -38,9 +55,11 @@ def main(rounds=15):
         works = lambda f=format: picture.to_bytes(f), lambda f=format: bare(states, size, f)
         _warm_up, *times = [list(map(timed, works)) for _ in range(1 + rounds)]
         ours, theirs = np.median(times, axis=0)
-        print(
-            f"{format} {ours:.2f} s, bare {theirs:.2f} s: {ours / theirs:.2f}× (target {TARGET}×)"
-        )
+        print(f"{format} {ours:.2f} s, bare {theirs:.2f} s: {ours / theirs:.2f}×")
+    works = lambda: picture.to_bytes("pdf"), lambda: constrained(picture.content.frames[0], size)
+    _warm_up, *times = [list(map(timed, works)) for _ in range(1 + rounds)]
+    ours, theirs = np.median(times, axis=0)
+    print(f"The same PDF by constrained layout {theirs:.2f} s: {theirs / ours:.2f}× our time")
 
 
 if __name__ == "__main__":

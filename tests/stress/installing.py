@@ -17,6 +17,14 @@ from tests.explorer.app.harness import Server, Tab, chromium
 from tests.processes import free_port
 
 PLUGIN = "import strategies\n@strategies.strategy\ndef mine(state, x):\n    return x.entropy\n"
+IN_PYTHON = """
+import prefmap
+for name in prefmap.__all__:
+    getattr(prefmap, name)
+results = prefmap.bench("xor", ["random", lambda state, x: x.entropy], trials=2, budget=3)
+prefmap.figure("curves", results=results).save("curves.pdf")
+prefmap.plot("score", budget=2)
+"""
 # Root may write anywhere, unless it gives up that right.
 UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
 
@@ -54,6 +62,11 @@ def check(environment, home):
     second = run(*prefmap, "bench", "wine", *mine, "--trials", "2", "--jobs", "2")
     assert (second.returncode, "compiling" in second.stderr) == (0, False), second.stderr
     assert "mine" in second.stdout
+    page = run(*prefmap, "figure", "score", *mine, "--budget", "2", "-o", "é a.html")
+    assert page.returncode == 0, page.stderr
+    # With -P, since in this folder the user's strategies.py would stand before the package.
+    python = run(*UNPRIVILEGED, environment / "bin/python", "-P", "-c", IN_PYTHON)
+    assert python.returncode == 0, python.stderr
 
     script = environment / "share/prefmap/explore.py"
     lines = [
@@ -95,7 +108,7 @@ def main(origins):
                 check(environment, home)
             finally:
                 subprocess.run(["chmod", "-R", "u+w", environment], check=True)
-        print(f"Installed from {origin}: figure, bench, serve and panel serve work.")
+        print(f"Installed from {origin}: figure, bench, serve, panel serve and import work.")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from explorer.settings import OPTIONS, UserError, View
 from explorer.settings.errors import quote
 
 if TYPE_CHECKING:
-    from explorer.data import Source
+    from explorer.data import Roles, Source
 
 FORMAT = 2
 MARK = "prefmap_recipe"
@@ -21,7 +21,7 @@ MARK = "prefmap_recipe"
 
 @dataclass(frozen=True)
 class Recipe:
-    """`files` gives the hash of each user's file, by base name, and `roles` those of its columns.
+    """`files` gives the hash of each user's file, by base name, and `roles` what its columns are.
 
     `plugins` has each strategy that runs a user's code, with the hash of that code if it is known.
     """
@@ -30,7 +30,7 @@ class Recipe:
     view: View
     files: dict[str, str]
     plugins: dict[str, str] = field(default_factory=dict)
-    roles: dict[str, Any] = field(default_factory=dict)
+    roles: "dict[str, Roles]" = field(default_factory=dict)
 
     @classmethod
     def of_runs(cls, kind: str, view: View, sources: "Mapping[str, Source]") -> "Recipe":
@@ -44,12 +44,13 @@ class Recipe:
             view,
             {name: table_hash(table) for name, table in tables.items()},
             {one.name: one.fingerprint for one in used if one.fingerprint},
-            {name: table.roles.to_json() for name, table in tables.items() if table.roles},
+            {name: table.roles for name, table in tables.items() if table.roles},
         )
 
     def to_json(self) -> str:
         """Defaults are spelt out too, so that a recipe outlives a change of default."""
-        parts = {"files": self.files, "plugins": self.plugins, "roles": self.roles}
+        roles = {name: one.to_json() for name, one in self.roles.items()}
+        parts = {"files": self.files, "plugins": self.plugins, "roles": roles}
         return json.dumps({MARK: FORMAT, "kind": self.kind, "settings": self.view.spell(), **parts})
 
     def command(
@@ -103,6 +104,8 @@ def _as_path(file: str | Path) -> str:
 
 
 def _parse(stored: dict[str, Any]) -> Recipe:
+    from explorer.data import Roles
+
     if stored[MARK] > FORMAT:
         raise UserError("It comes from a newer prefmap. Upgrade to read it.")
     if stored[MARK] == 1:
@@ -113,7 +116,8 @@ def _parse(stored: dict[str, Any]) -> Recipe:
     if KINDS[kind].from_results and len(files) != 1:
         raise ValueError
     view = View().with_(**stored["settings"])
-    return Recipe(kind, view, files, {**stored["plugins"]}, {**stored["roles"]})
+    roles = {name: Roles.from_json(one) for name, one in stored["roles"].items()}
+    return Recipe(kind, view, files, {**stored["plugins"]}, roles)
 
 
 def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 import strategies
-from explorer.benchmark import Summary
+from explorer.benchmark import BASELINE, Summary
 from explorer.benchmark.statistics import band
 from explorer.figures.drawing import marks
 from explorer.figures.drawing.arrangement import Panel, Room
@@ -100,13 +100,14 @@ def sweep(summary: Summary, display: Display) -> Content:
 
 
 def _swept_setting(summary: Summary, display: Display) -> str:
-    """Unless it is chosen: the one with the most values, and of those the innermost."""
-    names = summary.strategies
-    given = dict.fromkeys(setting for name in names for setting in _settings(name))
-    counts = {
-        one: len({_without(name, one, summary).value for name in names} - {""}) for one in given
+    """Unless it is chosen: the one that joins the most entries, and of those the innermost."""
+    names = [name for name in summary.strategies if captions.split(name)[0] != BASELINE]
+    names = names or list(summary.strategies)
+    joined = {
+        setting: len(names) - len({_without(name, setting, summary).line for name in names})
+        for setting in dict.fromkeys(setting for name in names for setting in _settings(name))
     }
-    varied = [setting for setting, count in counts.items() if count > 1]
+    varied = [setting for setting, count in joined.items() if count]
     if not varied:
         raise UserError(
             "No setting varies in these results. Run the benchmark with a list of values, "
@@ -114,7 +115,7 @@ def _swept_setting(summary: Summary, display: Display) -> str:
         )
     if display.along is not None and display.along not in varied:
         raise unknown_name("setting", display.along, varied, f"These vary: {', '.join(varied)}.")
-    return display.along or max(varied, key=counts.__getitem__)
+    return display.along or max(varied, key=joined.__getitem__)
 
 
 def _settings(name: str) -> dict[str, str]:

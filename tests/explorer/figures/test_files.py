@@ -1,6 +1,7 @@
 """The numbers behind a figure, and what an export may do to the disk."""
 
 import os
+import tempfile
 from pathlib import Path
 
 import pandas as pd
@@ -53,6 +54,20 @@ def test_the_output_is_checked_before_any_computing(command, monkeypatch, output
     status, _, errors = command("figure", "preference", *output)
     assert (status, message in errors) == (1, True)
     assert [path.read_text() for path in Path().iterdir()] == ["mine", "mine"]
+
+
+def test_a_protected_folder_is_tried_once(command, monkeypatch):
+    tries = []
+
+    def refuse(*_):
+        tries.append(_)
+        raise PermissionError(13, "Permission denied")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "open", refuse)
+        patch.delattr(tempfile, "TemporaryFile")
+        assert "Permission denied" in command("figure", "score", "-o", "a.pdf")[2]
+    assert len(tries) == 1
 
 
 def test_a_failed_export_leaves_the_old_file_whole(command, monkeypatch):

@@ -35,6 +35,9 @@ LAYOUTS = {
     "27 panels": ("preference", {"dataset": THREE, "strategies": NINE, "repetitions": 2}),
     "long names": ("difference", {"strategies": [LONG, "eer", "mmc"], "repetitions": 8}),
     "real data": ("score", {"dataset": "wine,xor", "strategies": "random,eer"}),
+    "classes": ("score", {"dataset": "digits", "strategies": "entropy[batch=[2,4]]", "step": 2}),
+    "corners": ("corners", {}),
+    "likeness": ("likeness", {"strategies": [LONG, *NINE.split(",")], "repetitions": 2}),
     "curves": ("curves", None),
     "ranks": ("ranks", None),
     "cost": ("cost", None),
@@ -62,7 +65,7 @@ def test_text_is_8_points_and_neither_overlaps_nor_is_clipped(layout, width, mil
     strategies.strategy(lambda state, x: x.p, name=LONG)
     kind, settings = LAYOUTS[layout]
     given = {"results": results} if settings is None else QUICK | settings
-    figure = figures.draw(kind, width=width, **given)
+    figure = figures.prepare(kind, width=width, **given).figure()
     assert figure.get_figwidth() * 25.4 == pytest.approx(millimetres)
     texts = drawn_texts(figure)
     assert {text.get_fontsize() for text in texts} == {8}

@@ -7,6 +7,7 @@ from scipy.stats import norm
 import strategies
 from explorer.data import load
 from explorer.maps import (
+    Grid,
     difference_map,
     likeness,
     preference_map,
@@ -15,6 +16,7 @@ from explorer.maps import (
     round_weights,
     smoothing_for,
 )
+from explorer.maps.preference import counted_queries
 from explorer.settings import Display, RunSettings
 from explorer.trial import make_trial
 
@@ -79,7 +81,9 @@ def test_two_independent_random_runs_leave_the_map_blank_about_95_times_in_100(r
         draws = {name: rng.permuted(np.tile(range(60), (40, 1)), axis=1)[:, :10] for name in "ab"}
         queries = {n: np.take_along_axis(pools, d[..., None], axis=1) for n, d in draws.items()}
         made = difference_map(
-            replace(runs, queries=queries), "a", Display(against="b", resolution=32)
+            replace(runs, queries=queries, counts=dict.fromkeys("ab", np.arange(11))),
+            "a",
+            Display(against="b", resolution=32),
         )
         blank += not made.beyond_noise.any()
     assert 0.915 <= blank / 400 <= 0.985  # three standard errors to either side
@@ -89,6 +93,29 @@ def test_a_real_difference_shows(runs):
     made = difference_map(runs, "entropy", Display())
     shown, from_boundary = made.beyond_noise.ravel(), abs(made.grid.centres().sum(axis=1)) / 2**0.5
     assert from_boundary[shown > 0].max() < 1 < from_boundary[shown < 0].mean()
+
+
+def test_a_zoom_changes_neither_the_scale_nor_the_remark(runs):
+    whole, corner = (
+        difference_map(runs, "entropy", Display(window=w)) for w in (None, (4, 5, 4, 5))
+    )
+    assert (corner.peak, corner.remark, corner.beyond_noise.any()) == (whole.peak, "", False)
+    assert preference_map(runs, "entropy", Display(window=(4, 5, 4, 5))).peak > 0.1
+
+
+def test_a_batch_shares_the_weight_of_its_round():
+    runs = repeated(["entropy[batch=2]"], 1, budget=5)
+    _, weights = counted_queries(runs, "entropy[batch=2]", Display())
+    expected = np.exp(-np.array([1, 1, 2, 2, 3]) / 3)
+    assert weights == pytest.approx(expected / expected.sum())
+
+
+def test_a_few_far_points_do_not_set_the_frame():
+    points = np.random.default_rng(0).normal(size=(1000, 2))
+    assert Grid.around(points, 8).holds(points).all()
+    points[:3] *= 200
+    frame = Grid.around(points, 8)
+    assert (frame.right - frame.left < 7, frame.holds(points).mean() > 0.97) == (True, True)
 
 
 def test_like_strategies_are_neighbours(runs):
@@ -110,7 +137,7 @@ def test_workers_give_the_same_repetitions_and_carry_a_plug_in(monkeypatch):
 
 def test_the_majority_rate_is_the_mean_over_the_repetitions():
     wine, settings = load("wine"), RunSettings(budget=1)
-    *_, runs = repeat(wine, settings, ["random"], 12, jobs=1)
+    *_, runs = repeat(wine, settings, ["random"], 12, measure="accuracy", jobs=1)
     shares = np.array([np.mean(make_trial(wine, settings, n).y_test > 0) for n in range(12)])
     assert np.ptp(shares) > 0.05
-    assert runs.majority_rate == pytest.approx(np.maximum(shares, 1 - shares).mean())
+    assert runs.chance == pytest.approx(np.maximum(shares, 1 - shares).mean())

@@ -2,14 +2,19 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 
-from strategies.arrays import Floats, Indices, blocks
+from strategies.arrays import TABLE_SIZE, Floats, Indices, blocks, lazy
 from strategies.blame import blamed_on, one_number_each
 from strategies.errors import for_two_classes
 from strategies.fitting import FINE, ROUGH, TIGHT, Refit
+from strategies.kernels.contest import EXACT, LARGER, LIKELY, ROUNDING, SMALLER, SUM, UNLIKELY, Goal
 from strategies.kernels.lanes import WIDTH
+from strategies.logistic.model import BinaryFit
+from strategies.logistic.query import contested
 from strategies.parallel import map_in_threads, thread_count
 from strategies.parameters import bound
 from strategies.spelling import Limits, Plain
@@ -18,11 +23,14 @@ from strategies.state import Candidates, State
 # A FINE fit moves a criterion by at most 3e-8 of its size, so it is exact to 1e-5 of the scores'
 # spread as long as they spread over this share of their size.
 LEAST_SPREAD = 3e-3
-# The relative error that rounding may leave in a floor or a cost.
-ROUNDING = 1e-11
 FITS_AT_ONCE = 4096
 # In fits × rows × coordinates: less work than this is not worth handing to a thread, or pruning.
 LITTLE_WORK = 400_000
+# How each built-in rule combines the labels' terms.
+COMBINATIONS = {"expected": SUM, "worst": LARGER, "weighted": LARGER, "best": SMALLER}
+# Of the rounds of a contest. The objective is cheap to sum, so it has more of them.
+PRECISIONS = np.array([1e-3, 1e-3, 1e-5, 1e-8, EXACT])
+OBJECTIVE_PRECISIONS = np.array([1e-3, 1.0, 0.03, 1e-3, 1e-7, EXACT])
 
 
 @dataclass(frozen=True)
@@ -110,6 +118,53 @@ class Refitting:
 
     def leading(self, state: State, candidates: Candidates, wanted: int) -> Floats:
         """The scores, with −∞ for candidates that are sure not to be among the `wanted` best.
+
+        If that leaves only one, its score may be rough.
+        """
+        fit, rows, goal = state.fit, candidates.points.rows, self.goal
+        if (
+            goal is None
+            or rows is None
+            or not isinstance(fit, BinaryFit)
+            or not fit.space.span.well_conditioned
+        ):
+            return self._pruned(state, candidates, wanted)
+        parts = thread_count() if fit.work(len(rows)) > 8 * LITTLE_WORK else 1
+        if goal.entropy and fit.space.span.open:
+            parts = max(parts, -(-len(rows) * state.problem.count // (3 * TABLE_SIZE)))
+        if parts == 1:
+            return -contested(fit, goal, rows, wanted, True)[0]
+        scores = np.empty(len(rows))
+
+        def work(part: int) -> None:
+            scores[part::parts] = -contested(fit, goal, rows[part::parts], wanted, False)[0]
+
+        map_in_threads(work, range(min(parts, len(rows))))
+        return scores
+
+    @lazy
+    def goal(self) -> Goal | None:
+        """This strategy as the kernel `contest` takes it, if it can."""
+        if self.criterion.own or self.rule.own or self.criterion.name == "variance":
+            return None
+        # The other built-in criteria are linear, so unit vectors draw out their weights.
+        loss, penalty, entropy = np.eye(3)
+        units: Any = SimpleNamespace(
+            labeled_loss=loss, squared_norm=penalty, C=0.5, pool_entropy=entropy
+        )
+        loss, objective, entropy = self.criterion(units).tolist()
+        return Goal(
+            loss - objective,
+            objective,
+            entropy,
+            self.rule.uses_P,
+            COMBINATIONS[self.rule.name],
+            LIKELY if self.rule.settled_by == "likely" else UNLIKELY,
+            OBJECTIVE_PRECISIONS if objective else PRECISIONS,
+        )
+
+    def _pruned(self, state: State, candidates: Candidates, wanted: int) -> Floats:
+        """`leading`, for any criterion that has a floor and any number of classes.
 
         Proof that none is dropped wrongly: every entry of `V` below is 0 or the criterion's floor,
         so it is at most the exact V. The rule never falls when V rises, so `bounds` are at most

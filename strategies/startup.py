@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numba.core import event
 
-from strategies.loop import score
+from strategies.loop import run, score
 
 
 def warm_up() -> None:
@@ -14,6 +14,7 @@ def warm_up() -> None:
     X = np.eye(4)
     for name in ("ceer", "evr"):
         score(name, X[:2], [1, -1], X[2:])
+    run("eer", X, [1, -1, 1, -1], [0, 1], 1)
     score("eer", X[:3], [0, 1, 2], X[3:])
 
 

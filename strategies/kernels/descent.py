@@ -2,9 +2,9 @@
 
     G(w) = ‖w‖² / 2C + Σ_rows ℓ(row·w) + ℓ(x·w),    ℓ(m) = log(1 + exp(−m)).
 
-A fit starts from the current model, or from a guess, and takes conjugate-gradient steps, which cost a few products
-with matrices that all candidates share. If they are slow to arrive it goes on with Newton's steps,
-which cost a Hessian each. Both use the one line search.
+A fit starts from the current model, or from a guess, and takes conjugate-gradient steps, which cost
+a few products with matrices that all candidates share. If they are slow to arrive it goes on with
+Newton's steps, which cost a Hessian each. Both use the one line search.
 
 Each fit reports a bound ε on the error of any margin, and then G − G* ≤ ε²/(CR²), R being the
 length of the longest row. There are two such bounds:
@@ -204,7 +204,7 @@ def begin(G: Objective, room: DescentRoom, guessed: bool) -> None:
 @helper
 def fit_group(G: Objective, room: DescentRoom, tolerance: Lanes, guessed: bool) -> bool:
     """Leaves the weights in `room.w`, and ε² in `room.scratch[0]`."""
-    n, k = G.rows.shape
+    k = len(G.start)
     begin(G, room, guessed)
     sensitivity = G.C * G.C * larger(G.longest * G.longest, dot(room.x, room.x, k))
     conjugate, active = G.conjugate_steps > 0, splat(1.0) > 0.0

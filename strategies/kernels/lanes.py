@@ -55,6 +55,10 @@ _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 # Called from kernels alone. They allocate nothing, so they skip reference counting.
 helper: Any = njit(_nrt=False, no_cpython_wrapper=True, **_OPTIONS)
 inlined: Any = njit(_nrt=False, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
+# For sums that may be taken in any order, which lets LLVM use vectors for them.
+summing: Any = njit(_nrt=False, no_cpython_wrapper=True, fastmath={"reassoc"}, **_OPTIONS)
+# For a step of a kernel that calls other kernels, which would else be compiled once more with it.
+pasted: Any = njit(inline="always", **_OPTIONS)
 _SOURCES = hashlib.sha256(
     b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
 ).hexdigest()[:12]
@@ -173,6 +177,14 @@ def _exponent(builder: Any, value: Any) -> Any:
     return builder.sitofp(builder.sub(field, _each(1023, value)), value.type)
 
 
+def _sum(builder: Any, value: Any) -> Any:
+    while (half := len(value.type) // 2) > 0:
+        halves = [ir.VectorType(_INDEX, half)(list(range(at, at + half))) for at in (0, half)]
+        value = builder.fadd(*(builder.shuffle_vector(value, value, part) for part in halves))
+    return builder.extract_element(value, _INDEX(0))
+
+
+sum_of_lanes = _unary(_sum, types.float32)
 splat = _unary(lambda b, x: x)
 zero_like = _unary(lambda b, x: x.type(None))
 negated = _unary(lambda b, mask: b.xor(mask, _each(-1, mask)), _mask)

@@ -6,6 +6,7 @@ its form, so the refit is the same problem in at most |L| + 1 coordinates, and i
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -49,8 +50,7 @@ class Placed:
         return Placed(take(self.coordinates, which), self.rows[which])
 
 
-@dataclass
-class Outside:
+class Outside(NamedTuple):
     """How far row u reaches along point c's own direction outside the span:
 
     scale[c] · (table[table_rows[c], u] − inside[u] · lean[c])
@@ -60,6 +60,9 @@ class Outside:
     table_rows: Indices
     scale: Floats
     lean: Floats
+
+
+NO_OUTSIDE = Outside(np.empty((0, 0)), np.empty(0, np.intp), np.empty(0), np.empty((0, 0)))
 
 
 class Span:
@@ -119,6 +122,11 @@ class Span:
         bounds = np.abs(self.inside).max(axis=0, initial=0.0)
         return np.append(bounds, self.problem.longest) if self.open else bounds
 
+    @lazy
+    def guesses(self) -> tuple[Floats, Floats]:
+        """Weights and a label for each row, which `contest` keeps as a hint for later steps."""
+        return np.zeros((self.problem.count, self.size)), np.zeros(self.problem.count)
+
     def place_rows(self, rows: Indices) -> Placed:
         return Placed(self.coordinates.take(rows, axis=0), rows)
 
@@ -142,7 +150,7 @@ class Span:
         inside, scale, close = _split(points)
         gram = None if points.rows is None else self.problem.gram
         if gram is not None and points.rows is not None and not len(close):
-            return Outside(gram, points.rows, scale, inside)
+            return Outside(gram, points.rows.copy(), scale, inside)
 
         narrowed = self._narrowed(points)
         table = products(narrowed, self.problem.rows) if gram is None else gram[points.rows]
@@ -184,7 +192,7 @@ class Span:
 
 def _split(points: Placed) -> tuple[Floats, Floats, Indices]:
     """The parts inside an open span, 1 / the lengths outside, and where those are very short."""
-    inside, length = points.coordinates[:, :-1], points.coordinates[:, -1]
+    inside, length = points.coordinates[:, :-1].copy(), points.coordinates[:, -1]
     scale = np.divide(1.0, length, out=np.zeros(len(length)), where=length > 0)
     close = np.flatnonzero((length > 0) & (length**2 < CLOSE**2 * squared_norms(inside)))
     return inside, scale, close

@@ -2,10 +2,17 @@
 
 import numpy as np
 import pytest
+from numba import njit
+from scipy.special import expit
 
 import strategies
 from strategies import refitting
+from strategies.batches import first_best
 from strategies.fitting import TIGHT
+from strategies.kernels import single
+from strategies.kernels.contest import EXACT
+from strategies.kernels.lanes import numbers_of, release, reserve, rounded_run, singles_of
+from strategies.logistic.query import contested
 from strategies.logistic.solver import Solver
 from tests.oracle import CRITERIA, RULES, tolerance
 from tests.strategies.problems import SHAPES, stored, table
@@ -56,5 +63,66 @@ def test_most_candidates_are_never_fitted_exactly(monkeypatch):
         return fit(solver, candidates, tolerance)
 
     monkeypatch.setattr(Solver, "fit", counted)
-    strategies.get("ueer").pick(state)
+    strategies.get("evr").pick(state)
     assert 0 < len(exact) < len(state.pool_rows) / 4
+
+
+@pytest.mark.parametrize("C", [0.1, 100.0, 1e4])
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("name", ["eer", "ueer", "ceer[alpha=3]", "mli", "umli", "mli-expected"])
+def test_a_contest_holds_each_cost_between_its_bounds(name, shape, C):
+    state, function = state_for(shape, C, seed=2), strategies.get(name).function
+    rows, candidates = state.pool_rows, state.candidates()
+    exact = function.rule(candidates.P, state.judge(function.criterion, candidates, TIGHT))
+    for precision in (np.inf, 1.0, 0.03, 1e-3, 1e-5, 1e-8, EXACT):
+        goal = function.goal._replace(precisions=np.full(2, precision))
+        low, high = contested(state.fit, goal, rows, len(rows), False)
+        assert (low <= exact * (1 + refitting.ROUNDING)).all()
+        assert (exact <= high * (1 + refitting.ROUNDING)).all()
+    np.testing.assert_allclose(low, exact, rtol=refitting.ROUNDING)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("name", ["eer", "maxer", "mli", "umli"])
+def test_no_guess_changes_a_pick(name, shape):
+    X, y = table(shape, 90)
+    X, y, rng = np.vstack([X, X[-30:]]), np.append(y, y[-30:]), np.random.default_rng(0)
+    state = strategies.state_of(stored(shape, X), y, [0, 1])
+    strategy = strategies.get(name)
+    for step in range(40):
+        weights, labels = state.fit.space.span.guesses
+        if step % 3 == 0:
+            weights[:], labels[:] = rng.normal(0, 30, weights.shape), rng.choice([1, -1], len(y))
+        candidates, function = state.candidates(), strategy.function
+        costs = function.rule(candidates.P, state.judge(function.criterion, candidates, TIGHT))
+        (position,) = strategy.pick(state)
+        assert position == first_best(-costs)
+        state = state.after(position, y[state.pool_rows[position]])
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_contest_in_parts_has_the_same_winners(shape, monkeypatch):
+    state, strategy = state_for(shape, 100.0), strategies.get("eer[spread=1]")
+    monkeypatch.setattr(refitting, "LITTLE_WORK", 0)
+    with strategies.threads(3):
+        picks = strategy.pick(state, 4)
+    assert picks.tolist() == np.argsort(-strategy.scores(state))[:4].tolist()
+
+
+def test_the_entropy_in_single_precision_keeps_its_bound():
+    @njit
+    def entropies(margins, out):
+        memory, room = reserve(single.single_room(1, 0))
+        lanes = singles_of(room.totals)
+        for i in range(len(out)):
+            lanes[0] = single.entropy_of(rounded_run(margins, i * single.PANEL))
+            for j in range(single.PANEL):
+                out[i, j] = numbers_of(lanes)[j]
+        release(memory)
+
+    margins = np.linspace(-80, 80, 2**21, dtype=np.float32).astype(float).reshape(-1, single.PANEL)
+    rough, size = np.empty(margins.shape), np.abs(margins)
+    entropies(margins, rough)
+    exact = np.log1p(np.exp(-size)) + size * expit(-size)
+    assert (rough >= exact * (1 - single.POLYNOMIAL_ERROR)).all()
+    assert (rough <= exact * (1 + single.POLYNOMIAL_ERROR) + single.NEGLIGIBLE).all()

@@ -2,7 +2,7 @@ import pytest
 from scipy import sparse
 
 import strategies
-from strategies.kernels import descent, rest, sums, variance
+from strategies.kernels import contest, descent, rest, sums, variance
 from tests.strategies.problems import SHAPES, problem, stored
 
 
@@ -18,10 +18,11 @@ def test_nothing_compiles_after_the_warm_up(classes, shape):
         strategies.score(name, X, y, pool, candidates)
         strategies.run(name, rows, [*y, *[y[0]] * pool.shape[0]], range(len(y)), 3)
     kernels = (
+        contest.contest,
         descent.descend,
         sums.sum_loss,
         sums.sum_entropy,
         variance.sum_variance,
         rest.sum_entropies,
     )
-    assert [len(kernel.signatures) for kernel in kernels] == [1] * 5
+    assert [len(kernel.signatures) for kernel in kernels] == [1] * 6

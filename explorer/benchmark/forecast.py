@@ -1,17 +1,37 @@
-"""Timing a few rounds of the cells that may be slow, to say early how long a run will take."""
+"""Timing slow cells with few candidates, to say early how long a run will take."""
 
+import time
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass, replace
 
+import strategies
 from explorer.benchmark.jobs import Jobs
 from explorer.benchmark.plan import Plan
-from explorer.benchmark.results import Key
-from explorer.benchmark.worker import Timing, time_cell
-from explorer.trial import make_trial
+from explorer.benchmark.results import CURVES, Key
+from explorer.trial import Trial, steps, trace_of
 
 # On a smaller set, the logistic model's first cells end soon enough to tell the time themselves.
 MANY_ROWS = 2000
 CAPS = (2000, 1000, 500, 200, 100, 50, 20)
+# A run that takes this long is not timed with more candidates, and one of twice that is cut short.
+ENOUGH_SECONDS = 0.6
+
+
+@dataclass(frozen=True)
+class Timing:
+    """The seconds that a cell takes, for some numbers of candidates from its pool."""
+
+    pool: int
+    seconds: dict[int, float]
+
+    def cell_seconds(self, candidates: int | None) -> float:
+        """On the line through the two nearest timings."""
+        wanted, timed = min(candidates or self.pool, self.pool), list(self.seconds.items())
+        reach = max(2, 1 + sum(count < wanted for count, _ in timed))
+        nearest = timed[:reach][-2:]
+        (few, quick), (many, slow) = nearest[0] if len(nearest) > 1 else (0, 0.0), nearest[-1]
+        slope = max(slow - quick, 0) / (many - few)
+        return max(slow + slope * (wanted - many), quick)
 
 
 @dataclass(frozen=True)
@@ -38,16 +58,8 @@ class Forecast:
 
 def make_forecast(jobs: Jobs, pairs: Iterable[tuple[str, str]]) -> Generator[None, None, Forecast]:
     """A pair that fails has no timing: its cells will say why."""
-    plan, calls = jobs.plan, []
-    slow = [pair for pair in pairs if _may_be_slow(plan, *pair)]
-    for dataset in dict.fromkeys(dataset for dataset, _ in slow):
-        trial = make_trial(plan.sources[dataset], plan.settings)
-        halfway = replace(plan.settings, initial=len(trial.start) + trial.budget // 2)
-        calls += [
-            jobs.call(Key(dataset, name, 0), time_cell, trial.rounds(entry), settings=halfway)
-            for name, entry in plan.strategies.items()
-            if (dataset, name) in slow
-        ]
+    slow = (pair for pair in pairs if _may_be_slow(jobs.plan, *pair))
+    calls = [jobs.call(Key(*pair, 0), time_cell) for pair in slow]
     timings: dict[tuple[str, str], Timing] = {}
     for arrived in jobs.run(calls):
         timings |= {
@@ -60,3 +72,37 @@ def make_forecast(jobs: Jobs, pairs: Iterable[tuple[str, str]]) -> Generator[Non
 def _may_be_slow(plan: Plan, dataset: str, strategy: str) -> bool:
     one, model = plan.datasets[dataset], plan.strategies[strategy].model
     return one.rows * (len(one.classes) - 1) >= MANY_ROWS or not model.has_weights
+
+
+def time_cell(trial: Trial, strategy: strategies.Strategy) -> Timing:
+    """In a worker. Whole runs are timed where possible, since rounds differ tenfold in cost."""
+    pool = len(trial.y) - len(trial.start)
+    most = min(trial.settings.candidates or pool, pool)
+    timed: dict[int, float] = {}
+    count, growth = (2, 4) if strategy.is_slow else (32, 8)
+    count = min(max(count, strategy.batch), most)
+    wall, cpu = time.perf_counter(), time.thread_time()
+    while most not in timed:
+        capped = replace(trial, settings=replace(trial.settings, candidates=count))
+        timed[count], count = _cpu_seconds(capped, strategy), min(growth * count, most)
+        # It takes two timings to tell the cost of the fits from that of the candidates.
+        is_quick = Timing(pool, timed).cell_seconds(most) < 4 * ENOUGH_SECONDS
+        if len(timed) > 1 and (is_quick or max(timed.values()) > ENOUGH_SECONDS):
+            break
+    crowding = (time.perf_counter() - wall) / max(time.thread_time() - cpu, 1e-3)
+    return Timing(pool, {count: crowding * seconds for count, seconds in timed.items()})
+
+
+def _cpu_seconds(trial: Trial, strategy: strategies.Strategy) -> float:
+    marks = [time.thread_time()]
+
+    def states() -> Iterable[strategies.State]:
+        for state in steps(trial, strategy):
+            yield state
+            marks.append(time.thread_time())
+            if len(marks) > 2 and marks[-1] - marks[0] > 2 * ENOUGH_SECONDS:
+                return
+
+    trace_of(trial, states(), list(CURVES))
+    # The start's fit may include importing the model.
+    return (marks[-1] - marks[1]) * trial.rounds(strategy) / (len(marks) - 2)

@@ -8,7 +8,6 @@ from typing import Any
 from explorer.benchmark.plan import Plan
 from explorer.benchmark.results import Key
 from explorer.benchmark.worker import Job, pack, perform
-from explorer.settings import RunSettings
 from explorer.workers import Call, Dispatcher, Parcel, Pool
 from strategies.processes import WorkerDied
 
@@ -25,16 +24,10 @@ class Jobs:
     def workers(self) -> int:
         return self._dispatcher.slots()
 
-    def call(
-        self,
-        key: Key,
-        work: Callable[..., Any],
-        *arguments: Any,
-        settings: RunSettings | None = None,
-    ) -> tuple[Key, Call]:
+    def call(self, key: Key, work: Callable[..., Any], *arguments: Any) -> tuple[Key, Call]:
         """The call of `work(trial, strategy, *arguments)` for a cell."""
         strategy = self._packed[key.strategy]
-        job = Job(self._version, settings or self.plan.settings, key.trial, strategy)
+        job = Job(self._version, self.plan.settings, key.trial, strategy)
         return key, Call(perform, self._parcels[key.dataset], (job, work, *arguments))
 
     def run(self, calls: Iterable[tuple[Key, Call]]) -> Generator[dict[Key, Any], None, None]:

@@ -1,10 +1,10 @@
-"""What a local or a dask worker does with one cell: run it, replay part of it, or time it."""
+"""What a local or a dask worker does with one cell."""
 
 import pickle
 import sys
 import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.metadata import version
 from itertools import islice
@@ -21,8 +21,6 @@ from explorer.settings import RunSettings, UserError
 from explorer.trial import Trial, make_trial, reference_levels, steps, trace_of
 
 LONGEST_ERROR = 500
-# A round that takes longer than this is not timed again, nor with more candidates.
-SLOW_ROUND_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -33,25 +31,6 @@ class Job:
     settings: RunSettings
     trial: int
     strategy: bytes
-
-
-@dataclass(frozen=True)
-class Timing:
-    """The seconds that a round in the middle of a run takes, by the number of its candidates."""
-
-    pool: int
-    rounds: int
-    round_seconds: dict[int, float]
-
-    def cell_seconds(self, candidates: int | None) -> float:
-        """On the line through the two nearest timings."""
-        wanted = min(candidates or self.pool, self.pool)
-        timed = list(self.round_seconds.items())
-        reach = max(2, 1 + sum(count < wanted for count, _ in timed))
-        nearest = timed[:reach][-2:]
-        (few, quick), (many, slow) = nearest[0] if len(nearest) > 1 else (0, 0.0), nearest[-1]
-        slope = max(slow - quick, 0) / (many - few)
-        return self.rounds * max(slow + slope * (wanted - many), quick)
 
 
 def pack(strategy: strategies.Strategy) -> bytes:
@@ -97,37 +76,6 @@ def run_cell(trial: Trial, strategy: strategies.Strategy, rounds: int | None = N
         reference=reference_levels(trial, list(CURVES), strategy) if with_reference else {},
         **curves,
     )
-
-
-def time_cell(trial: Trial, strategy: strategies.Strategy, rounds: int) -> Timing:
-    """Time ever more candidates, up to the whole pool or a slow round."""
-    pool = len(trial.y) - len(trial.start)
-    most = min(trial.settings.candidates or pool, pool)
-    timed: dict[int, float] = {}
-    count = max(2 if strategy.is_slow else 32, strategy.batch)
-    # One timing cannot tell the cost of the fit from that of the candidates, so it may take longer.
-    while most not in timed and sum(timed.values()) < SLOW_ROUND_SECONDS * (
-        4 if len(timed) < 2 else 1
-    ):
-        count = min(4 * count if timed else count, most)
-        capped = replace(trial, settings=replace(trial.settings, candidates=count))
-        timed[count] = _round_seconds(capped, strategy)
-    return Timing(pool, rounds, timed)
-
-
-def _round_seconds(trial: Trial, strategy: strategies.Strategy) -> float:
-    """The second round, where there is time for it: the first also prepares the pool."""
-    marks: list[float] = []
-
-    def states() -> Iterator[strategies.State]:
-        for state in islice(steps(trial, strategy), 3):
-            yield state
-            marks.append(time.perf_counter())
-            if marks[-1] - marks[0] > 4 * SLOW_ROUND_SECONDS:
-                return
-
-    trace_of(trial, states(), list(CURVES))
-    return marks[-1] - marks[-2]
 
 
 _latest_trial = lru_cache(maxsize=1)(make_trial)

@@ -2,8 +2,7 @@ import pytest
 
 from explorer import progress as display
 from explorer.benchmark import Key, make_plan, progress
-from explorer.benchmark.forecast import Forecast
-from explorer.benchmark.worker import Timing
+from explorer.benchmark.forecast import Forecast, Timing
 from explorer.data import Generated
 from tests.explorer.benchmark.made_up import cell
 
@@ -33,8 +32,8 @@ def test_a_long_run_says_so_before_its_first_cell_ends_with_what_would_shorten_i
     tally = progress.Tally(PLAN)
     tally.forecast = Forecast(
         {
-            ("xor", "random"): Timing(20_000, 100, {8: 0.0, 20_000: 0.0}),
-            ("xor", "ueer"): Timing(20_000, 100, {32: 0.016, 128: 0.064, 512: 0.256}),
+            ("xor", "random"): Timing(20_000, {8: 0.0, 20_000: 0.0}),
+            ("xor", "ueer"): Timing(20_000, {32: 1.6, 128: 6.4, 512: 25.6}),
         }
     )
     tally.begin(Key("xor", "random", 0))
@@ -46,7 +45,7 @@ def test_a_long_run_says_so_before_its_first_cell_ends_with_what_would_shorten_i
 
 def test_where_candidates_do_not_matter_fewer_trials_are_advised(clock):
     tally = progress.Tally(PLAN)
-    tally.forecast = Forecast(dict.fromkeys(PLAN.pairs(), Timing(300, 100, {8: 0.6, 32: 0.6})))
+    tally.forecast = Forecast(dict.fromkeys(PLAN.pairs(), Timing(300, {8: 60, 32: 60})))
     tally.begin(Key("xor", "random", 0))
     assert tally.progress(1).notes[0].endswith("20 min. `trials=5` would cut that to about 10 min.")
 

@@ -14,6 +14,7 @@ from explorer.benchmark import Key, summarise
 from explorer.data import ColumnRole, Roles
 from explorer.report import answer, brief, render
 from explorer.settings import Reading, UserError
+from explorer.spreadsheet import csv_text
 from tests.explorer.benchmark import made_up
 
 FORMATS = ["text", "markdown", "latex", "csv", "html"]
@@ -243,6 +244,11 @@ def test_names_are_no_formulas_in_csv():
     assert {row["dataset"].replace("'", "") for row in rows} == set(AWKWARD)
     names = [row[column] for row in rows for column in ("dataset", "strategy")]
     assert not any(name.startswith(tuple("=+-@")) for name in names)
+
+
+def test_a_header_is_no_formula_and_a_number_in_text_stays_a_number():
+    text = csv_text(["=a", "b", "c", "d"], [["-1.5", "+1", "-2,5e-3", "-1+1"]])
+    assert text == """'=a,b,c,d\n-1.5,+1,"-2,5e-3",'-1+1\n"""
 
 
 def test_control_characters_do_not_reach_the_terminal():

@@ -202,7 +202,7 @@ def run_benchmark(
         raise UserError(f"{named('scheduler')} needs an address, such as tcp://127.0.0.1:8786.")
     if out == "":
         raise UserError(f"{named('out')} needs the name of a file, such as results.sqlite.")
-    sources = _sources(data, view.reading)
+    sources = sets.load_all(data, view.reading)
     plan = make_plan(sources, strategies, view.run, view.selection.trials)
     for source in plan.sources.values():
         if isinstance(source, sets.Table) and source.own:
@@ -219,36 +219,6 @@ def _view(settings: dict[str, Any], known: list[str]) -> View:
         if name not in known:
             raise unknown_name("setting", name, known)
     return View().with_(**settings)
-
-
-def _sources(data: Any, reading: Reading) -> list[sets.Source]:
-    given: list[tuple[Any, Any]] = [(None, data)]
-    if isinstance(data, Mapping):
-        given = list(data.items())
-    elif isinstance(data, list | tuple) and not _is_X_and_y(data):
-        given = [(None, item) for item in data]
-    if not given:
-        raise UserError("Name at least one data set.")
-    entries = [
-        (name and str(name), member)
-        for name, item in given
-        for member in (sets.expand([item]) if isinstance(item, str) else [item])
-    ]
-    catalogued = [item for _, item in entries if sets.is_named(item)]
-    if reading != Reading() and len(catalogued) == len(entries):
-        raise UserError(sets.NO_OWN_FILE)
-    sets.fetch(catalogued)
-    return [
-        sets.load(tuple(item) if isinstance(item, list) else item, reading, name)
-        for name, item in entries
-    ]
-
-
-def _is_X_and_y(pair: list[Any] | tuple[Any, ...]) -> bool:
-    """No data set is a flat row of values, so that tells `[X, y]` from two sets."""
-    if len(pair) != 2 or isinstance(labels := pair[1], str | PathLike | tuple | sets.Source):
-        return False
-    return isinstance(pair, tuple) or len(getattr(labels, "shape", [0])) == 1
 
 
 def _follow(

@@ -13,11 +13,6 @@ PAPER = "#ffffff"
 NEXT_PICK = "#e8336d"
 REFERENCE = "#8e44ad"
 
-# Marks have an ink edge, so that they show on the pale and the deep end of a map alike.
-CLASS_FILL = {1: "#f5a623", -1: "#ffffff"}
-CLASS_LINE = {1: "#d97706", -1: "#5b6778"}
-CLASS_SHAPE = {1: "triangle", -1: "circle"}
-
 
 @dataclass(frozen=True)
 class ClassLook:
@@ -36,6 +31,7 @@ class ClassLook:
 
 
 # Seven shapes and ten colours have no common factor, so a pair first returns at class 70.
+# Marks have an ink edge, so that they show on the pale and the deep end of a map alike.
 _SHAPES = [
     ("circle", "o", 0.95),
     ("triangle", "^", 1.12),

@@ -146,18 +146,17 @@ def prepare(
         import strategies
         from explorer.figures.kinds.request import Request, own_tables, resolved
 
-        view, spelt = resolved(kind, view or View(), settings, sources or {})
-        loaded = {source.name: source for source in spelt.values()}
+        sources = sources or {}
+        view, loaded, files = resolved(kind, view or View(), settings, sources)
         for table in own_tables(loaded).values():
             note(table.note)
         strategies.warm_up()  # here, so that the workers do not each compile the kernels
         given = finished if isinstance(finished, Mapping) else {}
-        runs = {source.name: given[item] for item, source in spelt.items() if item in given}
+        runs = {sources[name].name if name in sources else name: given[name] for name in given}
         request = Request(view, loaded, runs, format, progress, note)
         content, failures = KINDS[kind].build(request), request.failures
         recipe = Recipe.of_runs(kind, view.with_(**content.settled), loaded)
         handed = {"view": view, "sources": loaded, "finished": runs}
-        files = {source.name: item for item, source in spelt.items() if item not in (sources or ())}
         paths = {**files, **(paths or {})}
     else:
         from explorer.benchmark import read_results

@@ -4,7 +4,8 @@ import hashlib
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeGuard
 
 import strategies
 from explorer import data
@@ -82,20 +83,20 @@ class Request:
 
 def resolved(
     kind: str, view: View, settings: Mapping[str, Any], given: Mapping[str, Source]
-) -> tuple[View, dict[str, Source]]:
-    """The view with canonical names, and with only the settings that have a say in `kind`.
+) -> tuple[View, dict[str, Source], dict[str, Path]]:
+    """The view with canonical names and only what has a say in `kind`, its data, and their files.
 
-    The sources are keyed as the caller spelt them, so a file goes by its path.
+    `settings` may hold what no view can: functions, classifiers and tables.
     """
     plain = dict(settings)
-    data_sets, items = plain.pop("dataset", None), plain.pop("strategies", None)
-    against = plain.pop("against", view.display.against)
-    view = view.with_(
-        **plain | {"model": strategies.model_name(plain.get("model", view.run.model))}
+    wanted, items, against = (
+        plain.pop(name, view[name]) for name in ("dataset", "strategies", "against")
     )
+    plain["model"] = strategies.model_name(plain.get("model", view.run.model))
+    view = view.with_(**plain)
     view = View().with_(**{name: view[name] for name in OPTIONS if name in KINDS[kind].settings})
-    if items is None or isinstance(items, str):
-        items = (view if items is None else view.with_(strategies=items)).selection.strategies
+    if isinstance(items, str):
+        items = view.with_(strategies=items).selection.strategies
     view = view.with_(strategies=canonical(items, view.run))
     if kind == "difference":
         against, *more = canonical([against], view.run)
@@ -103,45 +104,31 @@ def resolved(
             raise UserError(f"{named('against')} takes one strategy, not {1 + len(more)}.")
         view = view.with_(against=against)
 
-    sources = _loaded(view.selection.dataset if data_sets is None else data_sets, view, given)
-    sets = [source.name for source in sources.values()]
-    if twice := [name for name in sets if sets.count(name) > 1]:
-        raise UserError(f"Two data sets are called {quote(twice[0])}. Rename one.")
-    if not own_tables(sources):
-        if any(settings.get(name) for name in READING):
-            raise UserError(data.NO_OWN_FILE)
+    if isinstance(wanted, str) and not os.path.isfile(os.path.expanduser(wanted)):
+        wanted = view.with_(dataset=wanted).selection.dataset
+    listing = wanted if isinstance(wanted, list | tuple) else [wanted]
+    files = [Path(item) for item in listing if isinstance(item, str | os.PathLike)]
+    if len(files) == len(listing):
+        wanted = [given.get(item, item) for item in listing]
+    # A view may keep the reading of a table that it no longer shows.
+    if all(map(data.is_named, listing)) and not settings.keys() & READING:
         view = view.with_(**{name: OPTIONS[name].default for name in READING})
+    loaded = data.load_all(wanted, view.reading)
+    sources = {source.name: source for source in loaded}
+    names = [source.name for source in loaded]
+    if twice := [one.name for one in loaded if _is_own(one) and names.count(one.name) > 1]:
+        raise UserError(f"Two data sets are called {quote(twice[0])}. Rename one.")
     shown = list(dict.fromkeys(strategies_of(kind, view)))
-    rename = checked_rename(view.display, shown, sets, strict="rename" in settings)
-    return view.with_(dataset=sets, rename=rename), sources
+    rename = checked_rename(view.display, shown, list(sources), strict="rename" in settings)
+    return view.with_(dataset=list(sources), rename=rename), sources, {f.name: f for f in files}
 
 
-def _loaded(wanted: Any, view: View, given: Mapping[str, Source]) -> dict[str, Source]:
-    """`wanted` is a list in text, a table in memory, or a list or a dict of any of those."""
-    if isinstance(wanted, Mapping):
-        return {str(key): data.load(one, view.reading, str(key)) for key, one in wanted.items()}
-    if isinstance(wanted, str):
-        is_file = os.path.isfile(os.path.expanduser(wanted))
-        wanted = [wanted] if is_file else view.with_(dataset=wanted).selection.dataset
-    is_pair = isinstance(wanted, tuple) and not all(
-        isinstance(x, str | os.PathLike) for x in wanted
-    )
-    items = wanted if isinstance(wanted, list | tuple) and not is_pair else [wanted]
-    sources = {}
-    for number, item in enumerate(items, 1):
-        if not isinstance(item, str | os.PathLike):
-            source = data.load(item, view.reading, f"table {number}" if items[1:] else None)
-            sources[source.name] = source
-        elif item in given:
-            sources[str(item)] = given[str(item)]
-        else:
-            names = data.expand([item]) if isinstance(item, str) else [item]
-            sources |= {str(name): data.load(name, view.reading) for name in names}
-    return sources
+def _is_own(source: Source) -> TypeGuard[Table]:
+    return isinstance(source, Table) and source.own
 
 
 def own_tables(sources: Mapping[str, Source]) -> dict[str, Table]:
-    return {name: one for name, one in sources.items() if isinstance(one, Table) and one.own}
+    return {name: one for name, one in sources.items() if _is_own(one)}
 
 
 def table_hash(table: Table) -> str:

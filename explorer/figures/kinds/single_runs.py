@@ -18,9 +18,9 @@ from explorer.trial import (
     Trace,
     Trial,
     entry,
-    follow,
     make_trial,
     reference_levels,
+    state_after,
     steps,
     trace_of,
 )
@@ -133,10 +133,12 @@ def _run(
             yield state
 
     if name == YOU:
-        picks = trial.positions(request.view.selection.picks)[:last]
+        batch = trial.settings.batch
+        picks = trial.positions(request.view.selection.picks)[: last * batch]
         if set(picks) & set(trial.start):
             raise UserError(f"{named('picks')} names a starting point, which is labelled already.")
-        trace, scored, model = follow(trial, picks, measures), False, "random"
+        made = (state_after(trial, picks[:n]) for n in range(0, len(picks) + batch, batch))
+        trace, scored, model = trace_of(trial, made, measures), False, "random"
     else:
         trace, model = trace_of(trial, states(), measures), name
     numbers = np.searchsorted(trace.counts, np.arange(len(trace.queried)), side="right")

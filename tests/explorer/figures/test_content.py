@@ -131,6 +131,12 @@ def test_every_kind_takes_classes_batches_models_and_settings(kind):
     assert len(picture.figure().axes) >= 1 + (kind != "mean-curves")
 
 
+def test_a_players_picks_come_in_rounds_too():
+    picture = figures.prepare("trajectory", strategies="mmc", picks="9,8,7", batch=2, **SMALL)
+    rows = numbers(picture).query("layer == 'query' and strategy != 'mmc'").sort_values("query")
+    assert (rows.id.tolist(), rows["round"].tolist()) == ([9, 8, 7], [1, 1, 2])
+
+
 def test_thirty_classes_all_look_different():
     looks = [palette.class_look(number) for number in range(30)]
     assert len({(look.shape, look.fill) for look in looks}) == 30

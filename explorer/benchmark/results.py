@@ -47,10 +47,9 @@ class Cell:
     reference: dict[str, float] = field(default_factory=dict)
     version: str = ""
 
-    @property
-    def curves(self) -> dict[str, NDArray[np.float64]]:
-        held = {measure: getattr(self, name) for measure, name in CURVES.items()}
-        return {measure: curve for measure, curve in held.items() if curve is not None}
+    def curve(self, measure: str) -> Any:
+        """None if the cell lacks this measure."""
+        return getattr(self, CURVES[measure])
 
     def within(self, budget: int) -> "Cell":
         """The whole rounds among the first so many queries."""
@@ -61,7 +60,9 @@ class Cell:
             raise UserError(
                 f"{named('budget', budget)} is less than one round of {self.counts[1]} queries."
             )
-        curves: dict[str, Any] = {CURVES[m]: c[: len(counts)] for m, c in self.curves.items()}
+        curves: dict[str, Any] = {
+            CURVES[m]: c[: len(counts)] for m in CURVES if (c := self.curve(m)) is not None
+        }
         seconds = self.cpu_seconds * int(counts[-1]) / len(self.queried)
         queried = self.queried[: counts[-1]]
         return replace(self, queried=queried, counts=counts, cpu_seconds=seconds, **curves)

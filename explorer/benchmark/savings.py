@@ -1,6 +1,7 @@
 """How many labels a strategy saves over its baseline, and whether that is more than noise."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,12 +39,8 @@ def clear_saving(counts: Counts, ours: Floats, baseline: Floats) -> Saving | Non
     needed = [queries_needed(counts, runs.mean(axis=0), level) for runs in (ours, baseline)]
     if trials < 2 or needed[0] is None or needed[1] is None or needed[0] >= needed[1]:
         return None
-    # With these weights on the trials' residuals, any one point gets just its t interval.
-    rng = np.random.default_rng(0)
-    weights = rng.normal(size=(DRAWS, trials))
-    weights /= np.sqrt(trials * rng.chisquare(trials - 1, (DRAWS, 1)))
-    drawn = np.array([r.mean(axis=0) + weights @ (r - r.mean(axis=0)) for r in (ours, baseline)])
-    below = drawn < drawn[1, :, -1:] - ROUNDING
+    drawn = [_weights(trials) @ runs for runs in (ours, baseline)]
+    below = np.array([curves < drawn[1][:, -1:] - ROUNDING for curves in drawn])
 
     def saved(points: Counts) -> Counts:
         queries = np.append(counts, counts[-1] + 1)[points]
@@ -53,8 +50,19 @@ def clear_saving(counts: Counts, ours: Floats, baseline: Floats) -> Saving | Non
     # the level has no such bias in our favour, so it gives the lower end.
     labels = needed[1] - needed[0]
     low = int(np.quantile(saved(below.sum(axis=-1)), SIGNIFICANCE / 2, method="lower"))
+    if low <= 0:
+        return None
     high = int(np.quantile(saved(_lasting(below)), 1 - SIGNIFICANCE / 2, method="higher"))
-    return Saving(labels, min(low, labels), max(high, labels)) if low > 0 else None
+    return Saving(labels, min(low, labels), max(high, labels))
+
+
+@lru_cache(1)
+def _weights(trials: int) -> Floats:
+    """Rows that sum to 1, and scatter so that any one point of a curve gets just its t interval."""
+    rng = np.random.default_rng(0)
+    noise = rng.normal(size=(DRAWS, trials))
+    noise /= np.sqrt(trials * rng.chisquare(trials - 1, (DRAWS, 1)))
+    return noise - noise.mean(axis=1, keepdims=True) + 1 / trials
 
 
 def _lasting(below: NDArray[np.bool_]) -> Counts:

@@ -122,7 +122,7 @@ def summarise(
 
 
 def _require_measure(cells: list[Cell], measure: str) -> None:
-    if lacking := [cell for cell in cells if measure not in cell.curves]:
+    if lacking := [cell for cell in cells if cell.curve(measure) is None]:
         raise UserError(
             f"{MEASURES[measure]} is missing from {len(lacking):,} of these {len(cells):,} cells, "
             f"which prefmap {lacking[0].version} computed. Judge by "
@@ -155,7 +155,7 @@ def _summarise_set(
         last = len(shortest) - 1
         points = last + all(run.counts[last] == shortest[last] for run in runs)
         counts[strategy] = shortest[:points]
-        scores[strategy] = np.array([run.curves[measure][:points] for run in runs])
+        scores[strategy] = np.array([run.curve(measure)[:points] for run in runs])
         queries = sum(len(run.queried) for run in runs)
         seconds[strategy] = sum(run.cpu_seconds for run in runs) / max(queries, 1)
     dataset, majority_rate = results.datasets[name], fmean(run.majority_rate for run in runs)

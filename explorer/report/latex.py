@@ -47,7 +47,7 @@ def as_latex(sections: Sequence[Section]) -> str:
 def _table(grid: Grid) -> str:
     """It needs only booktabs and graphicx, and shrinks if it is still too wide or too tall."""
     spread = any("±" in entry for row in grid.body for entry in row[1:])
-    size, gap = (r"\scriptsize", 3) if spread else (r"\small", 6)
+    size, gap = (r"\scriptsize", 4) if spread else (r"\small", 6)
     columns = "@{}l" + rf"@{{\hspace{{{gap}pt}}}}r" * (len(grid.header) - 1) + "@{}"
     footer = [r"\midrule", *map(_row, grid.footer)] if grid.footer else []
     lines = [

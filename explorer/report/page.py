@@ -25,9 +25,11 @@ def as_html(summary: Summary, sections: Sequence[Section]) -> str:
 
     shown = list(sections)
     banded = len(summary.strategies) <= MOST_BANDS and any(one.trials > 1 for one in summary.sets)
+    panels = [_panel(one, banded) for one in summary.sets]
     reading = (
         f"Mean test {MEASURES[summary.measure]} against queries{', with 95% bands' * banded}. "
-        "A dotted line is what guessing scores. Point at a curve or a name to single it out."
+        + "A dotted line is what guessing scores. " * any(p["chance"] is not None for p in panels)
+        + "Point at a curve or a name to single it out."
     )
     before_savings = [section.topic for section in sections].index("savings")
     shown.insert(before_savings, Section("curves", "Learning curves", [reading]))
@@ -38,7 +40,7 @@ def as_html(summary: Summary, sections: Sequence[Section]) -> str:
         sections=shown,
         figures={kind: _figure(kind, summary) for kind in kinds},
         colours=palette.strategy_colours(summary.strategies),
-        panels=[_panel(one, banded) for one in summary.sets],
+        panels=panels,
     )
 
 
@@ -68,7 +70,8 @@ def _panel(one: SetSummary, banded: bool) -> dict[str, Any]:
 
     ends = [(c.low, c.high) if banded else (c.mean,) for c in one.curves.values()]
     values = np.concatenate([end for pair in ends for end in pair])
-    ticks = MaxNLocator(5).tick_values(values.min() - 1e-3, min(values.max() + 1e-3, 1))
+    rounded = MaxNLocator(6, steps=[1, 2, 5, 10])  # each of these steps lands on 1
+    ticks = rounded.tick_values(max(values.min() - 1e-3, 0), min(values.max() + 1e-3, 1))
 
     def heights(scores: Any) -> Any:
         return np.rint(HEIGHT * (ticks[-1] - scores) / np.ptp(ticks)).astype(int)
@@ -80,7 +83,7 @@ def _panel(one: SetSummary, banded: bool) -> dict[str, Any]:
         first, *moves = np.diff([across(counts), heights(scores)], prepend=0).T.tolist()
         return f"M{first[0]} {first[1]}l" + " ".join(f"{x} {y}" for x, y in moves)
 
-    marks = MaxNLocator(5, integer=True).tick_values(0, one.queries)
+    marks = MaxNLocator(5, steps=[1, 2, 5, 10], integer=True).tick_values(0, one.queries)
     return {
         "name": one.name,
         "x": [(across(mark), f"{mark:g}") for mark in marks if 0 <= mark <= one.queries],

@@ -1,4 +1,4 @@
-"""Kills at random moments, a full disk, and two runs on one file.
+"""Kills at random moments, also within a migration; a full disk; and two runs on one file.
 
     python -m tests.stress.results_files [--kills 50] [--seed 0]
 
@@ -8,16 +8,20 @@ Each must lose no finished cell, double none, and end in the table of an undistu
 import argparse
 import random
 import resource
+import shutil
 import signal
+import sqlite3
 import tempfile
 import time
 from collections import Counter
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import psutil
 
-from tests.command import prefmap
+from explorer.benchmark import read_results
+from explorer.benchmark.schema import format_of
+from tests.command import ROOT, prefmap
 from tests.explorer.benchmark.running import bench_started, outcomes, stored_rows
 from tests.processes import is_gone, wait_until
 
@@ -27,7 +31,7 @@ KILLS = ("parent", "all", "commit", "interrupt", "worker", "start")
 class Stress:
     def __init__(self, folder, trials):
         self.folder = folder
-        self.args = ["gaussians", "wine", "--strategies", "random,entropy,ueer", "--budget", 15]
+        self.args = ["gaussians", "iris", "--strategies", "entropy,ueer[batch=4]", "--budget", 15]
         self.args += ["--trials", trials, "--jobs", 2]
         self.table = self.finish(folder / "undisturbed.sqlite")
         self.cells = outcomes(folder / "undisturbed.sqlite")
@@ -69,6 +73,25 @@ class Stress:
         self.check_resumes(path)
         return dict(tally), len(kept)
 
+    def migrations(self, count, seed):
+        """How many kills left a 0.1.0 file in each format. Each follows its first write."""
+        path, rng, formats = self.folder / "old.sqlite", random.Random(seed), Counter()
+        args = ["gaussians", "--strategies", "mli", "--budget", 10, "--jobs", 1, "--out", path]
+        for number in range(count):
+            cells = stored_rows(shutil.copy(ROOT / "tests/fixtures/0.1.0/results.sqlite", path))
+            with bench_started(*args) as run:
+                _wait_for_a_commit(run, path)
+                time.sleep(rng.uniform(0, 0.02) * (number % 2))
+                run.kill()
+                assert run.wait() != 0, "the run ended before the kill"
+            assert len(read_results(path).cells) >= len(cells) > 0
+            assert cells.items() <= stored_rows(path).items(), "a cell of 0.1.0 was lost"
+            with closing(sqlite3.connect(path)) as database:
+                formats[format_of(database)] += 1
+        assert prefmap("bench", *args).returncode == 0
+        assert cells.items() < stored_rows(path).items()
+        return dict(formats)
+
     def full_disk(self, room):
         """The cells stored before the system refused to let the file grow past `room` bytes."""
         path = self.folder / f"full-{room}.sqlite"
@@ -101,12 +124,16 @@ def _wait_for_more_cells(path, than):
     wait_until(lambda: len(stored_rows(path)) > than)
 
 
+def _wait_for_a_commit(run, path):
+    journal = Path(f"{path}-journal")
+    while not journal.exists() and run.poll() is None:
+        pass
+
+
 def _kill(kind, run, family, path):
     victims = [run] if kind in ("parent", "commit", "start") else [run, *family]
     if kind == "commit":
-        journal = Path(f"{path}-journal")
-        while not journal.exists() and run.poll() is None:
-            pass
+        _wait_for_a_commit(run, path)
     if kind == "worker":
         before = len(stored_rows(path))
         family[0].kill()
@@ -124,11 +151,16 @@ def main():
     parser.add_argument("--kills", type=int, default=50)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
+    if options.kills < 1:
+        parser.error("without a kill, nothing could be lost")
     with tempfile.TemporaryDirectory() as folder:
         stress = Stress(Path(folder), trials=20 + 10 * options.kills)
         print(f"Undisturbed: {len(stress.cells):,} cells")
         tally, stored = stress.kills(options.kills, options.seed)
         print(f"{options.kills} kills {tally}, with {stored:,} cells stored between them")
+        assert stored, "no cell was stored, so none could be lost"
+        formats = stress.migrations(1 + options.kills // 5, options.seed)
+        print(f"Kills as a 0.1.0 file was extended, by the format that they left: {formats}")
         whole = (stress.folder / "undisturbed.sqlite").stat().st_size
         for room in (10_000, whole * 3 // 4):
             stored = stress.full_disk(room)

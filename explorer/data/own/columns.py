@@ -32,7 +32,7 @@ _MAYBE_ID_NAME = re.compile(
 )
 _DATE_NAME = re.compile(r"(.*[\W_])?(date|datum|timestamp)([\W_].*)?")
 _MEASURE_NAME = re.compile(
-    r"(.*[\W_])?(year|age|income|salary|price|amount|population)s?([\W_].*)?"
+    r"(.*[\W_])?(year|age|income|salary|price|cost|amount|population|weight|size|dose|score)s?([\W_].*)?"
 )
 _MONTH = (
     "(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)"

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from io import BytesIO
-from itertools import compress, islice, zip_longest
+from itertools import compress, islice, repeat, zip_longest
 
 import numpy as np
 import pandas as pd
@@ -23,6 +23,7 @@ from explorer.wording import counted
 # The comma comes late, because decimal commas also split every row alike.
 SEPARATORS = "\t;|,"
 BYTES_AT_ONCE = 1 << 20  # fits the processor's cache
+WIDE = 500  # columns; pandas takes long to prepare many kinds of blank for each
 LONGEST_LINE = 2_000_000
 MOST_LINES_IN_A_ROW = 20  # on average
 
@@ -52,7 +53,7 @@ def read_delimited(text: bytes, label: str | None, separator: str = "") -> Sheet
         return next(_rows([record], separator), None) or [""]
 
     mark, filler = separator.encode(), separator.encode() + b' \t"'
-    used = np.array([bool(record.lstrip(filler)) for record in records])
+    used = np.fromiter(map(bytes.lstrip, records, repeat(filler)), bool)
     head = [cells(record) for record in records[: np.searchsorted(used.cumsum(), HEAD_ROWS) + 1]]
     layout = find_layout(head, label)
     used[: layout.skip] = False
@@ -148,7 +149,7 @@ def _parse(text: bytes, sep: str, width: int, mark: str, numeric: set[int]) -> p
             names=range(width),
             usecols=range(width),
             dtype=dict.fromkeys(set(range(width)) - numeric, object),
-            na_values=dict.fromkeys(numeric, _BLANKS),
+            na_values=dict.fromkeys(numeric, _BLANKS if width < WIDE else ["", "NA"]),
             keep_default_na=False,
             decimal=mark or "\a",
             skipinitialspace=True,

@@ -13,7 +13,9 @@ Codes = NDArray[np.int64]
 
 def recodes(values: NDArray[np.float64], label: Codes) -> bool:
     """Whether a column has a value of its own for each of the label's, and no other."""
-    for rows in slice(200), slice(None):  # the first rows rule out most columns
+    if len(np.unique(values[:200])) > label.max() + 2:  # the quick way to rule out most
+        return False
+    for rows in slice(200), slice(None):
         both = ~np.isnan(values[rows]) & (label[rows] >= 0)
         pairs = np.unique(values[rows][both] + 1j * label[rows][both])
         if not len(pairs) == len(set(pairs.imag)) == len(set(pairs.real)):

@@ -142,8 +142,7 @@ class Browser(Component):
 
     live = param.Boolean(False, doc="Whether the page takes input yet.")
     key = param.String(doc="By this the tab finds its upload again, after a reload.")
-    query = param.String()
-    entry = param.Integer(0, doc="Goes up when Back should return to the query before.")
+    address = param.List(doc="The query, and a number that goes up when Back should undo it.")
     flags = param.Dict({}, doc="The data- attributes of the root element.")
     theme = param.String("auto")
 

@@ -57,6 +57,39 @@ SCENES = {
         "spent more of its queries on them than AAL, which prefers places where the data is dense.",
         {"dataset": "outliers", "strategies": "mli,aal", "step": 20, "seed": 6},
     ),
+    "models": Scene(
+        "Three classifiers",
+        "One strategy asks where its classifier is least sure, so each classifier draws another "
+        "map. Logistic regression can only cut the moons with a line. The SVM and the forest bend "
+        "around them, and end up ahead.",
+        {
+            "dataset": "moons",
+            "strategies": "entropy,entropy[model=svm],entropy[model=forest]",
+            "seed": 1,
+            "step": 20,
+        },
+    ),
+    "batches": Scene(
+        "Batches",
+        "Both ask for ten labels at a time. On the left they are the ten best, which crowd "
+        "together and tell nearly the same. On the right the batch is spread over the fifty best, "
+        "and the run learns faster.",
+        {
+            "dataset": "tilted-u",
+            "strategies": "entropy[spread=1],entropy",
+            "size": 500,
+            "batch": 10,
+            "budget": 30,
+            "step": 1,
+        },
+    ),
+    "tutor": Scene(
+        "Tutor",
+        "Entropy trusts its model, which is sure of the far clusters and wrong. "
+        "Tutor keeps a belief of its own, which doubts what lies far from the labels. So it asks "
+        "there, and ends up ahead.",
+        {"dataset": "clusters", "strategies": "entropy,tutor", "seed": 1, "step": 20},
+    ),
 }
 
 

@@ -110,7 +110,7 @@ class _Shell:
 
     def _show_link(self, link: Link) -> None:
         tab = self._tab
-        self._browser.param.update(entry=tab.entry, query=link.query, theme=link.theme)
+        self._browser.param.update(address=[link.query, tab.entry], theme=link.theme)
         self._header.show(pages=PAGES, page=link.page, history=tab.history)
         hint = TOOL_WORDS[link.tool][1] if link.page == "explore" and link.tool != "why" else ""
         self._scenes.show(scenes=SCENES, current=scene_at(link), link=link, hint=hint)

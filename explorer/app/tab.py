@@ -99,9 +99,11 @@ class Tab(param.Parameterized):
             self.go(link)
 
     def undo(self) -> None:
+        self.entry += self.history.can_undo
         self._show(self.history.undo(self.link))
 
     def redo(self) -> None:
+        self.entry += self.history.can_redo
         self._show(self.history.redo(self.link))
 
     def correct(self, link: Link, problems: Sequence[str]) -> None:

@@ -16,7 +16,7 @@ export function render({ model }) {
 
   // A new address costs the browser as much as a map, so one that adds no entry waits its turn.
   let pending = null;
-  let entry = model.entry;
+  let [, lastEntry] = model.address;
   const replaceQuery = () => {
     if (pending) history.replaceState(model.key, "", `?${pending.query}`);
     dropPending();
@@ -27,9 +27,9 @@ export function render({ model }) {
   };
   const showQuery = () => {
     if (!model.live) return;
-    const { query, key } = model;
-    const isNew = entry !== model.entry;
-    entry = model.entry;
+    const { address: [query, entry], key } = model;
+    const isNew = entry !== lastEntry;
+    lastEntry = entry;
     (isNew ? replaceQuery : dropPending)();
     if (location.search === `?${query}` && history.state === key) return;
     if (isNew) history.pushState(key, "", `?${query}`);
@@ -57,8 +57,7 @@ export function render({ model }) {
     showQuery();
   };
 
-  // After the rest of the same patch has arrived.
-  model.on("query", () => queueMicrotask(showQuery));
+  model.on(["address", "key"], showQuery);
   model.on("msg:custom", showQuery);
   model.on("live", showLive);
   model.on("theme", showTheme);

@@ -149,6 +149,11 @@ class BrowserTab:
         self.page.wait_for_function("!location.search.includes('&&')")
         self.settle(**how_far)
 
+    def back(self):
+        image = self.image()
+        self.page.go_back()
+        self.wait_until(lambda: not np.array_equal(self.image(), image))
+
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 

@@ -109,7 +109,7 @@ def test_buttons_keys_and_fields(tab):
         (lambda: tab.choose("Features", "fourier"), "features", "fourier"),
         (tab.button("Undo").click, "features", None),
         (lambda: page.keyboard.press("Control+y"), "features", "fourier"),
-        (page.go_back, "features", None),
+        (tab.back, "features", None),
     ]:
         with tab.changing():
             act()
@@ -157,7 +157,8 @@ def test_zooming_panning_and_hovering(tab):
     assert tab.maps()[1]["extent"] == whole
     grid = Grid(*whole, 16)
     tab.page.mouse.move(*tab.pixel((grid.x[0], grid.y[15])), steps=3)
-    expect(tab.page.get_by_text(f"{tab.image()[15, 0]:.5g}", exact=True)).to_be_visible()
+    shown = tab.page.locator(".bk-tooltip-content b").inner_text()
+    assert float(shown) == pytest.approx(tab.image()[15, 0], rel=1e-4)
 
 
 def test_the_game_is_played_again_on_the_same_data_and_exported_blind(tab):
@@ -166,7 +167,7 @@ def test_the_game_is_played_again_on_the_same_data_and_exported_blind(tab):
     for row in lonely_points(trial)[:2]:
         tab.click_at(trial.points[row], panel=2)
     means = [curve.mean() for curve in tab.curves().values()]
-    assert f"You rank {1 + sum(m > means[-1] + 1e-12 for m in means)} of 3" in tab.text(".why")
+    assert f"You rank {1 + sum(m > means[-1] + 1e-12 for m in means)} of 3" in tab.text(".why h3")
     assert all(f"{mean:.4f}" in tab.text(".standings") for mean in means)
     tab.button("Export").click()
     assert "classes" in tab.page.locator(".command").inner_text()

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 
 from explorer.app.link import Link
 from explorer.app.preferences.rounds import sweep_to
@@ -56,3 +57,21 @@ def test_umli_has_a_dense_centre_and_a_wide_halo():
 def test_mli_asks_more_outliers_than_aal():
     mli, aal = (np.sum(np.hypot(*asked.T) > 4.4) for asked, _ in single_runs("outliers")[1])
     assert mli >= aal + 2
+
+
+def test_the_classifiers_that_bend_end_up_ahead():
+    line, *others = (curve[-1] for _, curve in single_runs("models")[1])
+    assert min(others) > line + 0.05
+
+
+def test_a_plain_batch_crowds_together_and_learns_more_slowly():
+    (plain, slow), (spread, fast) = single_runs("batches")[1]
+    for batch in np.arange(30).reshape(3, 10):
+        assert np.median(pdist(plain[batch])) < 0.5 * np.median(pdist(spread[batch]))
+    assert fast.mean() > slow.mean() + 0.05
+
+
+def test_tutor_asks_in_the_far_clusters_and_ends_up_ahead():
+    (near, entropy), (far, tutor) = single_runs("tutor")[1]
+    assert np.sum(abs(near[:, 1]) > 2) == 0 < np.sum(abs(far[:, 1]) > 2)
+    assert entropy[-1] < 0.65 < tutor[-1] - 0.1

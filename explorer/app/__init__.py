@@ -1,6 +1,6 @@
 """The explorer in the browser. It draws what `maps` and `benchmark` compute."""
 
 from explorer.app.shell import TITLE, create_app
-from explorer.app.tab import Launch
+from explorer.app.state.tab import Launch
 
 __all__ = ["TITLE", "Launch", "create_app"]

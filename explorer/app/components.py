@@ -10,8 +10,8 @@ import panel as pn
 import param
 from panel.custom import JSComponent
 
-from explorer.app.controls import CONTROLS, in_page_words
-from explorer.app.tab import Tab
+from explorer.app.state.controls import CONTROLS, in_page_words
+from explorer.app.state.tab import Tab
 from explorer.figures import palette
 from explorer.progress import duration
 from explorer.settings import MEASURES, OPTIONS

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from explorer.app.components import Markup
 from explorer.app.plots import sources
-from explorer.app.tab import Tab
+from explorer.app.state.tab import Tab
 from explorer.figures import palette
 from explorer.maps.grid import Floats
 from explorer.settings import MEASURES
@@ -61,7 +61,15 @@ class CurvesChart:
         plot.xgrid.visible = False
         plot.xaxis.ticker.min_interval = 1
         self._bands = sources("xs", "ys", "colour")
-        plot.patches("xs", "ys", source=self._bands, color="colour", alpha=0.16, line_color=None)
+        plot.patches(
+            "xs",
+            "ys",
+            source=self._bands,
+            color="colour",
+            alpha=0.16,
+            line_color=None,
+            name="bands",
+        )
         self._lines = sources("xs", "ys", "colour", "name")
         lines = plot.multi_line(
             "xs", "ys", source=self._lines, color="colour", line_width=2, name="curves"

@@ -7,7 +7,7 @@ from typing import Any
 
 from explorer.app.components import Markup
 from explorer.app.jobs import BackgroundJob
-from explorer.app.tab import Tab
+from explorer.app.state.tab import Tab
 from explorer.figures import KINDS, Picture, prepare
 
 FORMATS = ("pdf", "svg", "png", "html")

@@ -11,7 +11,7 @@ import panel as pn
 from panel.io.state import set_curdoc
 
 from explorer.app.components import one_update
-from explorer.app.controls import message_for
+from explorer.app.state.controls import message_for
 
 Result = TypeVar("Result")
 

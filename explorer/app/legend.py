@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from matplotlib.colors import Colormap
 
-from explorer.app import actions
 from explorer.app.components import Markup
-from explorer.app.link import Link
-from explorer.app.tab import Tab
+from explorer.app.state import actions
+from explorer.app.state.link import Link
+from explorer.app.state.tab import Tab
 from explorer.data import Source, Table
 from explorer.figures import palette
 from explorer.maps import Grid

@@ -11,17 +11,15 @@ from threading import Thread
 from typing import Any
 
 import strategies
-from explorer.app import server
 from explorer.app.opening import launch_for
-from explorer.app.tab import Launch
+from explorer.app.server import Listening, start, usable_port
+from explorer.app.state.tab import Launch
 from explorer.settings import RunSettings
 from explorer.trial import canonical
 
 
 @dataclass(frozen=True)
 class InlineExplorer:
-    """Shows in a cell. `url` opens it in a tab of its own, and `close()` ends its server."""
-
     url: str
     height: int
     close: Callable[[], Any]
@@ -37,7 +35,26 @@ class InlineExplorer:
 
 
 def explore(height: int = 900, **settings: Any) -> InlineExplorer:
-    """Serve the explorer from a thread. `results` may name a results file to show."""
+    """Show the explorer in a notebook's cell. The kernel serves it, from a thread.
+
+    Parameters
+    ----------
+    height : int
+        Of the frame, in pixels.
+    **settings
+        The view to open on, as for `prefmap serve`. `dataset` may also be a DataFrame or `(X, y)`,
+        `strategies` may hold functions, and `model` may be a scikit-learn classifier. `results`
+        names a results file, and `page` is "explore", "preferences" or "benchmark".
+
+    Returns
+    -------
+    InlineExplorer
+        It displays itself. Its `url` opens it in a tab of its own, and `close()` ends it.
+
+    Examples
+    --------
+    >>> prefmap.explore(dataset="moons", strategies=["entropy", "ueer"])  # doctest: +SKIP
+    """
     if not isinstance(settings.get("model", ""), str):
         settings["model"] = strategies.model_name(settings["model"])
     if not isinstance(settings.get("strategies", ""), str):
@@ -47,9 +64,9 @@ def explore(height: int = 900, **settings: Any) -> InlineExplorer:
         settings["strategies"] = canonical(settings["strategies"], run)
     launch = launch_for(None, settings.pop("results", None), settings, ())
     strategies.warm_up()
-    port, secret = server.usable_port("127.0.0.1", 0), secrets.token_urlsafe(18)
+    port, secret = usable_port("127.0.0.1", 0), secrets.token_urlsafe(18)
     # Other users of this machine can reach the port, but cannot guess the path.
-    listening = server.Listening("127.0.0.1", port, prefix=secret)
+    listening = Listening("127.0.0.1", port, prefix=secret)
     url = listening.url
     if hub := os.environ.get("JUPYTERHUB_SERVICE_PREFIX"):  # through jupyter-server-proxy
         prefix = f"{hub.rstrip('/')}/proxy/absolute/{port}/{secret}"
@@ -59,12 +76,10 @@ def explore(height: int = 900, **settings: Any) -> InlineExplorer:
     return InlineExplorer(url, int(height), closer.result())
 
 
-async def _serve(
-    launch: Launch, listening: server.Listening, closer: Future[Callable[[], Any]]
-) -> None:
+async def _serve(launch: Launch, listening: Listening, closer: Future[Callable[[], Any]]) -> None:
     loop, closed = asyncio.get_running_loop(), asyncio.Event()
     try:
-        running = server.start(launch, listening)
+        running = start(launch, listening)
     except Exception as error:
         closer.set_exception(error)
         return

@@ -6,8 +6,8 @@ from typing import Any
 from urllib.parse import urlencode
 
 from explorer import data
-from explorer.app.link import read_link
-from explorer.app.tab import Launch
+from explorer.app.state.link import read_link
+from explorer.app.state.tab import Launch
 from explorer.benchmark import read_results
 from explorer.figures import KINDS, read_recipe, recipe_sources
 from explorer.settings import Reading, UserError, View, named

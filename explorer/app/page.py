@@ -8,8 +8,8 @@ from panel.viewable import Viewable
 
 import synthetic
 from explorer.app.jobs import BackgroundJob
-from explorer.app.link import Correction, Link
-from explorer.app.tab import Tab
+from explorer.app.state.link import Correction, Link
+from explorer.app.state.tab import Tab
 from explorer.data import Source
 
 PageContent = TypeVar("PageContent")

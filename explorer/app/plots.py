@@ -10,10 +10,10 @@ from bokeh.models import ColumnDataSource, HoverTool, LinearColorMapper, Range1d
 from bokeh.plotting import figure
 from matplotlib.colors import Colormap
 
-from explorer.app import actions
 from explorer.app.components import Handler, Markup, Pointer, static
 from explorer.app.lines import MapLine
-from explorer.app.tab import Tab
+from explorer.app.state import actions
+from explorer.app.state.tab import Tab
 from explorer.figures import palette
 from explorer.maps import Grid
 from explorer.maps.grid import Floats
@@ -87,6 +87,8 @@ class MapPlot:
             self.hover.formatters = dict.fromkeys(("@value", "$x", "$y"), "printf")
 
     def show_image(self, grid: Grid, shades: Floats | None, values: Floats | None) -> None:
+        # Behind an image it would show as a pale edge on the dark theme.
+        self.plot.background_fill_alpha = int(shades is None)
         if shades is None or values is None:
             self._image.data = {column: [] for column in self._image.data}
             return

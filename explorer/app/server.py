@@ -14,7 +14,7 @@ from tornado.iostream import StreamClosedError
 from tornado.websocket import WebSocketClosedError
 
 from explorer.app.shell import TITLE, create_app
-from explorer.app.tab import Launch
+from explorer.app.state.tab import Launch
 from explorer.settings import UserError, named
 from explorer.settings.errors import quote
 

@@ -11,13 +11,13 @@ from explorer.app.components import Browser, Markup, one_update, static, templat
 from explorer.app.explore.page import ExplorePage
 from explorer.app.explore.tools import TOOL_WORDS
 from explorer.app.export import ExportDialog
-from explorer.app.link import PAGES, Link, query_of
-from explorer.app.own.dialog import TableDialog
 from explorer.app.page import Page
 from explorer.app.preferences.page import PreferencesPage
-from explorer.app.scenes import SCENES, scene_at
 from explorer.app.sidebar import Sidebar
-from explorer.app.tab import Launch, Tab
+from explorer.app.state.link import PAGES, Link, query_of
+from explorer.app.state.scenes import SCENES, scene_at
+from explorer.app.state.tab import Launch, Tab
+from explorer.app.table_dialog import TableDialog
 
 TITLE = "prefmap"
 

@@ -9,10 +9,10 @@ import numpy as np
 
 import strategies
 import synthetic
-from explorer.app import actions
 from explorer.app.components import Markup
-from explorer.app.link import MOST, Link
-from explorer.app.tab import Tab
+from explorer.app.state import actions
+from explorer.app.state.link import MOST, Link
+from explorer.app.state.tab import Tab
 from explorer.data import catalogue
 from explorer.figures import palette
 from explorer.maps import Grid

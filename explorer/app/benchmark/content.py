@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
-from explorer.app.actions import change
-from explorer.app.benchmark.running import BackgroundBenchmark
-from explorer.app.link import Link, read_link
+from explorer.app.state.actions import change
+from explorer.app.state.link import Link, read_link
+from explorer.app.state.running import BackgroundBenchmark
 from explorer.benchmark import Progress, Results, SetSummary, Summary, summarise
 from explorer.settings import (
     BENCHMARK_BUDGET,

@@ -19,13 +19,13 @@ from explorer.app.benchmark.content import (
     trial_link,
 )
 from explorer.app.benchmark.following import FollowedFile
-from explorer.app.benchmark.running import BackgroundBenchmark
 from explorer.app.components import Markup
 from explorer.app.curves import CurveLine, CurvesChart
 from explorer.app.jobs import BackgroundJob
-from explorer.app.link import Link
 from explorer.app.page import Page
-from explorer.app.tab import Tab
+from explorer.app.state.link import Link
+from explorer.app.state.running import BackgroundBenchmark
+from explorer.app.state.tab import Tab
 from explorer.benchmark import Dataset, Summary, compare
 from explorer.figures import palette
 from explorer.report import answer, render

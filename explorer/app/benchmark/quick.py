@@ -3,7 +3,7 @@
 from contextlib import closing
 from pathlib import Path
 
-from explorer.app.benchmark.running import BackgroundBenchmark, Reports
+from explorer.app.state.running import BackgroundBenchmark, Reports
 from explorer.benchmark import BENCHMARK_SETTINGS, Results, make_plan, run_plan
 from explorer.benchmark.cache import cached_results
 from explorer.data import load_named, suites

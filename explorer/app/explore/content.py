@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.app.link import Link
+from explorer.app.state.link import Link
 from explorer.maps import YOU, Explanation, Grid, ScoreMap
 from explorer.maps.grid import Floats
 from explorer.settings import USUAL_STEP
@@ -37,7 +37,7 @@ class RunCurve:
 
 
 @dataclass(frozen=True)
-class Standing:
+class GameRank:
     rank: int
     name: str
     mean: float
@@ -69,7 +69,7 @@ class ExploreContent:
     whole: bool
 
     @property
-    def standings(self) -> list[Standing]:
+    def standings(self) -> list[GameRank]:
         """The game so far: every curve's mean over the queries that the player has made."""
         if YOU not in self.curves:
             return []
@@ -80,7 +80,7 @@ class ExploreContent:
             if made and curve.counts[-1] >= made
         }
         return [
-            Standing(1 + int(np.sum(np.array([*means.values()]) > means[name])), name, means[name])
+            GameRank(1 + int(np.sum(np.array([*means.values()]) > means[name])), name, means[name])
             for name in sorted(means, key=lambda name: -means[name])
         ]
 

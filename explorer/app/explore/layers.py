@@ -57,11 +57,16 @@ def panel_lines(content: ExploreContent, name: str) -> list[MapLine]:
     one_at_a_time = np.diff(content.curves[name].counts).max(initial=1) == 1
     if one_at_a_time and not hidden & {"trajectory", "lines"}:
         lines.append(MapLine(content.trial.points[list(shown.scores.queried)], width=1, alpha=0.4))
+    supposed = supposed_boundaries(content, name)
+    for number, paths in supposed.items():
+        colour = palette.class_look(number).line
+        if len(supposed) <= 2:
+            lines += haloed(paths, colour, 2.6, "dotted")
+        else:  # so many halos would cover the map
+            lines += [MapLine(path, colour, 1.8, 1, "dotted") for path in paths]
     lines += haloed(content.reference_boundaries.get(name, []), palette.REFERENCE, 1.8, "dashed")
     if "boundary" not in hidden:
         lines += haloed(shown.scores.boundary, palette.INK, 1.8)
-    for number, paths in supposed_boundaries(content, name).items():
-        lines += haloed(paths, palette.class_look(number).line, 2.6, "dotted")
     return lines
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from explorer.app.actions import MAKES_POOL, TOUCHES, UNTOUCHED
 from explorer.app.components import Markup, Transport
 from explorer.app.curves import CurveLine, CurvesChart
 from explorer.app.explore import tools
@@ -18,10 +17,11 @@ from explorer.app.explore.layers import MOST_DOTS, supposed_boundaries
 from explorer.app.explore.plot import ScorePlot
 from explorer.app.explore.runs import LatestRuns
 from explorer.app.legend import ColourBar, Legend
-from explorer.app.link import ADDING, Correction, Link
 from explorer.app.page import Page
 from explorer.app.plots import MapGrid
-from explorer.app.tab import Tab
+from explorer.app.state.actions import MAKES_POOL, TOUCHES, UNTOUCHED
+from explorer.app.state.link import ADDING, Correction, Link
+from explorer.app.state.tab import Tab
 from explorer.data import Table
 from explorer.figures import palette
 from explorer.maps import YOU
@@ -106,10 +106,10 @@ class ExplorePage(Page[ExploreContent]):
         self._maps.frame(content.grid)
         for plot, name in zip(self._maps.plots, content.maps, strict=True):
             plot.show(name, colours[name], content)
-        reference = () if is_blind(link) else ("reference",)
+        lines = ["boundary"] * (trial.plane is not None) + ["reference"] * (not is_blind(link))
         self._legend.show(
             link,
-            ("map", "pool", "boundary", *reference, "trajectory", "next"),
+            ("map", "pool", *lines, "trajectory", "next"),
             bar=BARS[link["colour"]],
             source=trial.source,
             classes=trial.class_names,

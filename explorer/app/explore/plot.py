@@ -16,7 +16,7 @@ from explorer.app.explore.layers import (
     pool_dots,
 )
 from explorer.app.plots import MapPlot, sources
-from explorer.app.tab import Tab
+from explorer.app.state.tab import Tab
 from explorer.figures import palette
 from explorer.maps import YOU
 from explorer.settings import MEASURES

@@ -18,7 +18,7 @@ from explorer.app.explore.content import (
 )
 from explorer.app.explore.progressive import GrowingMap, GrowingRun
 from explorer.app.explore.validation import valid_points, valid_trial
-from explorer.app.link import MOST_STRATEGIES, Correction, Link, Probe
+from explorer.app.state.link import MOST_STRATEGIES, Correction, Link, Probe
 from explorer.data import Source
 from explorer.maps import YOU, Explanation, Grid, ScoreMap, explain, model_map
 from explorer.maps.boundaries import reference_boundary

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.app.actions import MAKES_POOL, change, rounded
 from explorer.app.explore.content import ExploreContent
 from explorer.app.explore.validation import trial_of, valid_points
-from explorer.app.link import ADDING, Link
+from explorer.app.state.actions import MAKES_POOL, change, rounded
+from explorer.app.state.link import ADDING, Link
 from explorer.settings import OPTIONS, UserError
 from explorer.trial import Trial
 

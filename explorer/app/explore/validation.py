@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from explorer.app.link import Link
+from explorer.app.state.link import Link
 from explorer.data import Source
 from explorer.settings import UserError
 from explorer.trial import Trial, make_trial

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from threading import Lock
 
-from explorer.app.link import Correction, Link
+from explorer.app.state.link import Correction, Link
 from explorer.benchmark import BASELINE
 from explorer.data import Source
 from explorer.maps import (

@@ -8,7 +8,6 @@ from explorer.app.components import Markup, Transport
 from explorer.app.curves import CurveLine, CurvesChart
 from explorer.app.legend import ColourBar, Legend
 from explorer.app.lines import MapLine, haloed
-from explorer.app.link import Correction, Link
 from explorer.app.page import Page
 from explorer.app.plots import MapGrid, MapPlot
 from explorer.app.preferences import rounds
@@ -17,7 +16,8 @@ from explorer.app.preferences.content import (
     PreferencesContent,
     shown_strategies,
 )
-from explorer.app.tab import Tab
+from explorer.app.state.link import Correction, Link
+from explorer.app.state.tab import Tab
 from explorer.benchmark.statistics import band
 from explorer.figures import palette
 from explorer.maps import Repetitions, sample_runs

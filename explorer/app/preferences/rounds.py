@@ -1,7 +1,7 @@
 """Which queries of a run count, and how the sliders and the play button move that range."""
 
-from explorer.app.actions import change
-from explorer.app.link import Link
+from explorer.app.state.actions import change
+from explorer.app.state.link import Link
 
 SWEEP_WIDTH = 3
 

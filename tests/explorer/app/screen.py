@@ -2,8 +2,8 @@
 
 from explorer.app.explore import tools
 from explorer.app.explore.runs import LatestRuns
-from explorer.app.link import Correction
-from explorer.app.tab import Launch, Tab
+from explorer.app.state.link import Correction
+from explorer.app.state.tab import Launch, Tab
 
 SMALL = "size=30&resolution=16&strategies=entropy,ueer"
 

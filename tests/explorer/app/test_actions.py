@@ -5,12 +5,12 @@ import random
 import numpy as np
 import pytest
 
-from explorer.app import actions
-from explorer.app.controls import in_page_words
 from explorer.app.explore import tools
 from explorer.app.explore.layers import panel_lines, panel_marks, pool_dots
-from explorer.app.link import ADDING, read_link
-from explorer.app.scenes import SCENES
+from explorer.app.state import actions
+from explorer.app.state.controls import in_page_words
+from explorer.app.state.link import ADDING, read_link
+from explorer.app.state.scenes import SCENES
 from explorer.figures import palette
 from explorer.maps import YOU
 from explorer.settings import LAYERS

@@ -6,10 +6,10 @@ import pytest
 
 from explorer.app.benchmark import quick
 from explorer.app.benchmark.content import content_of, sort_by, trial_link
-from explorer.app.controls import in_page_words
-from explorer.app.link import Link
-from explorer.app.own.form import ROLE_FIELD, TableForm, with_choice, with_positive_switched
-from explorer.app.tab import Launch, Tab
+from explorer.app.state.controls import in_page_words
+from explorer.app.state.link import Link
+from explorer.app.state.tab import Launch, Tab
+from explorer.app.state.table_form import ROLE_FIELD, TableForm, with_choice, with_positive_switched
 from explorer.benchmark import BENCHMARK_SETTINGS, make_plan, read_results, run_plan
 from explorer.data import load
 from explorer.settings import Reading, RunSettings

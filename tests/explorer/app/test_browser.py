@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from scipy import stats
 
-from explorer.app.scenes import SCENES
+from explorer.app.state.scenes import SCENES
 from explorer.benchmark import load_results, make_plan, run_plan
 from explorer.data import load
 from explorer.maps import Grid, preference_map, repeat, score_map
@@ -233,6 +234,9 @@ def test_the_benchmark_follows_its_file_and_opens_any_trial(tab, results):
     cells = load_results(results).query("dataset == 'wine' and strategy == 'ueer'")
     runs = np.array(cells.sort_values("trial").accuracy.tolist())
     np.testing.assert_allclose(tab.curves()["ueer"], runs.mean(axis=0))
+    (plot,) = tab.page.evaluate("readPlots('curves')")
+    low = stats.t.interval(0.95, len(runs) - 1, runs.mean(axis=0), stats.sem(runs))[0]
+    np.testing.assert_allclose(plot["bands"]["ys"][2][: len(low)], low)
     tab.press("guessing")
     with tab.changing():
         tab.choose("Open a trial in Explore", "21")

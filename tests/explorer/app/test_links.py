@@ -2,7 +2,7 @@
 
 import pytest
 
-from explorer.app.link import _OWN, Link, read_link
+from explorer.app.state.link import _OWN, Link, read_link
 from explorer.settings import OPTIONS
 from tests.command import ROOT
 from tests.explorer.app.screen import Screen

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from explorer.app.link import Correction, Link
 from explorer.app.preferences import rounds
 from explorer.app.preferences.content import LatestRepetitions, PreferencesContent
+from explorer.app.state.link import Correction, Link
 from explorer.data import load
 from explorer.maps import difference_map, repeat
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
-from explorer.app.link import Link
 from explorer.app.preferences.rounds import sweep_to
-from explorer.app.scenes import SCENES, scene_at
+from explorer.app.state.link import Link
+from explorer.app.state.scenes import SCENES, scene_at
 from explorer.data import load
 from explorer.maps import repeat
 from tests.explorer.app.screen import Screen

@@ -6,7 +6,7 @@ from typing import Any
 
 import strategies
 import synthetic
-from explorer.app.link import MOST_STRATEGIES, Link, canonical_names, check_limit
+from explorer.app.state.link import MOST_STRATEGIES, Link, canonical_names, check_limit
 from explorer.settings import LAYERS, OPTIONS, UserError
 from strategies.spelling import join_name
 

@@ -2,8 +2,8 @@
 
 from collections import deque
 
-from explorer.app.actions import LOOKING, MAKES_AXES
-from explorer.app.link import Link
+from explorer.app.state.actions import LOOKING, MAKES_AXES
+from explorer.app.state.link import Link
 
 MOST_ACTIONS = 500
 

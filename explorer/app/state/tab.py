@@ -8,12 +8,12 @@ from typing import Any
 
 import param
 
-from explorer.app import actions
-from explorer.app.controls import message_for
-from explorer.app.history import History
-from explorer.app.link import Link, read_link
-from explorer.app.own.form import TableForm
-from explorer.app.own.keeping import OwnData
+from explorer.app.state import actions
+from explorer.app.state.controls import message_for
+from explorer.app.state.history import History
+from explorer.app.state.link import Link, read_link
+from explorer.app.state.own_data import OwnData
+from explorer.app.state.table_form import TableForm
 from explorer.data import Source, Table, load_named
 from explorer.settings import Reading
 

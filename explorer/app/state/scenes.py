@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from explorer.app.actions import LOOKING
-from explorer.app.link import Link
+from explorer.app.state.actions import LOOKING
+from explorer.app.state.link import Link
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,13 @@ SCENES = {
             "step": 15,
         },
     ),
+    "tutor": Scene(
+        "Tutor",
+        "Entropy trusts its model, which is sure of the far clusters and wrong. "
+        "Tutor keeps a belief of its own, which doubts what lies far from the labels. So it asks "
+        "there, and ends up ahead.",
+        {"dataset": "clusters", "strategies": "entropy,tutor", "seed": 1, "step": 20},
+    ),
     "eer": Scene(
         "EER or UEER",
         "Both judge a query by the uncertainty that it leaves in the pool. Over a whole run, UEER "
@@ -50,12 +57,6 @@ SCENES = {
         "Over a whole run, MLI asks along the boundary between the classes. UMLI, which weights "
         "each label by its probability, has a dense centre and a wide halo of queries far from it.",
         {"page": "preferences", "strategies": "mli,umli"},
-    ),
-    "outliers": Scene(
-        "Outliers",
-        "A few points lie far from all others, with labels that say nothing. By the end MLI has "
-        "spent more of its queries on them than AAL, which prefers places where the data is dense.",
-        {"dataset": "outliers", "strategies": "mli,aal", "step": 20, "seed": 6},
     ),
     "models": Scene(
         "Three classifiers",
@@ -83,12 +84,11 @@ SCENES = {
             "step": 1,
         },
     ),
-    "tutor": Scene(
-        "Tutor",
-        "Entropy trusts its model, which is sure of the far clusters and wrong. "
-        "Tutor keeps a belief of its own, which doubts what lies far from the labels. So it asks "
-        "there, and ends up ahead.",
-        {"dataset": "clusters", "strategies": "entropy,tutor", "seed": 1, "step": 20},
+    "outliers": Scene(
+        "Outliers",
+        "A few points lie far from all others, with labels that say nothing. By the end MLI has "
+        "spent more of its queries on them than AAL, which prefers places where the data is dense.",
+        {"dataset": "outliers", "strategies": "mli,aal", "step": 20, "seed": 6},
     ),
 }
 

@@ -8,9 +8,9 @@ import param
 
 from explorer.app.components import Component, Markup, static
 from explorer.app.jobs import BackgroundJob
-from explorer.app.link import Link
-from explorer.app.own.form import ROLE_FIELD, TableForm, with_choice, with_positive_switched
-from explorer.app.tab import Tab
+from explorer.app.state.link import Link
+from explorer.app.state.tab import Tab
+from explorer.app.state.table_form import ROLE_FIELD, TableForm, with_choice, with_positive_switched
 from explorer.benchmark import Dataset
 from explorer.data import MOST_UPLOAD_BYTES, ROLES
 from explorer.data.own.limits import check_bytes

@@ -4,7 +4,7 @@ from collections.abc import Generator
 from contextlib import closing
 from threading import Event, Thread
 
-from explorer.app.controls import message_for
+from explorer.app.state.controls import message_for
 from explorer.benchmark import Progress, Results
 
 Reports = Generator[tuple[Progress, Results | None], None, None]

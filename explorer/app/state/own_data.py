@@ -3,8 +3,8 @@
 import secrets
 from collections import OrderedDict
 
-from explorer.app.benchmark.running import BackgroundBenchmark
-from explorer.app.own.form import TableForm
+from explorer.app.state.running import BackgroundBenchmark
+from explorer.app.state.table_form import TableForm
 from explorer.data import Table
 
 # The server cannot tell a closed tab from a sleeping one, so it keeps those that came last.

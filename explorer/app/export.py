@@ -70,7 +70,8 @@ class ExportDialog:
         inputs = {**self._figures[kind], "width": None if width == WIDTHS[0] else width}
 
         def work() -> Iterator[ExportedFile]:
-            picture = prepare(kind, format=form, paths=self._tab.launch.paths, **inputs)
+            paths, check = self._tab.launch.paths, self._job.end_if_unwanted
+            picture = prepare(kind, format=form, paths=paths, progress=check, **inputs)
             preview = picture.to_bytes("png")
             content = preview if form == "png" else picture.to_bytes(form)
             yield ExportedFile(f"{kind}.{form}", content, b64encode(preview).decode(), picture)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.benchmark import Summary, statistics
-from explorer.report.document import Grid, Row, Section, signed
+from explorer.report.document import Row, Section, Tabular, signed
 
 # With fewer, the signed-rank test cannot reach 5%.
 FEWEST_SETS = 6
@@ -40,5 +40,5 @@ def against_section(summary: Summary, own: str) -> Section:
         f"The sets that {title(own)} wins, ties and loses against each other strategy (paired "
         f"t-test, 95%), and its mean lead in ALC. {test}. Holm's p allows for their number."
     )
-    grid = Grid(("Against", "Win/tie/loss", "ALC lead", "p", "Holm's p"), body, [])
-    return Section("against", f"{title(own)} against the others", [reading], grid)
+    tabular = Tabular(("Against", "Win/tie/loss", "ALC lead", "p", "Holm's p"), body, [])
+    return Section("against", f"{title(own)} against the others", [reading], tabular)

@@ -12,7 +12,7 @@ Row = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Grid:
+class Tabular:
     """A table. The first column holds names, the others figures."""
 
     header: Row
@@ -26,7 +26,7 @@ class Section(NamedTuple):
     topic: str
     title: str
     paragraphs: list[str]
-    grid: Grid | None = None
+    tabular: Tabular | None = None
     headline: str = ""
 
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from explorer.report.document import Bold, Grid, Row, Section
+from explorer.report.document import Bold, Row, Section, Tabular
 from explorer.settings.errors import printable
 
 _PREAMBLE = r"""\documentclass[a4paper]{article}
@@ -37,28 +37,28 @@ def as_latex(sections: Sequence[Section]) -> str:
     blocks = [_PREAMBLE]
     for section in sections:
         parts = [rf"\section*{{{_escape(section.title)}}}", *map(_escape, section.paragraphs)]
-        if section.grid:  # which stays on one page with its heading
-            parts = [r"\begin{minipage}{\linewidth}", *parts, _table(section.grid)]
+        if section.tabular:  # which stays on one page with its heading
+            parts = [r"\begin{minipage}{\linewidth}", *parts, _table(section.tabular)]
             parts.append(r"\end{minipage}\bigskip")
         blocks += parts
     return "\n\n".join([*blocks, "\\end{document}\n"])
 
 
-def _table(grid: Grid) -> str:
+def _table(tabular: Tabular) -> str:
     """It needs only booktabs and graphicx, and shrinks if it is still too wide or too tall."""
-    spread = any("±" in entry for row in grid.body for entry in row[1:])
+    spread = any("±" in entry for row in tabular.body for entry in row[1:])
     size, gap = (r"\scriptsize", 4) if spread else (r"\small", 6)
-    columns = "@{}l" + rf"@{{\hspace{{{gap}pt}}}}r" * (len(grid.header) - 1) + "@{}"
-    footer = [r"\midrule", *map(_row, grid.footer)] if grid.footer else []
+    columns = "@{}l" + rf"@{{\hspace{{{gap}pt}}}}r" * (len(tabular.header) - 1) + "@{}"
+    footer = [r"\midrule", *map(_row, tabular.footer)] if tabular.footer else []
     lines = [
         rf"\begin{{center}}{size}",
         r"\resizebox*{!}{\ifdim\totalheight>.8\textheight.8\textheight\else\totalheight\fi}{%",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{columns}}}",
         r"\toprule",
-        " & ".join(map(_heading, grid.header)) + r" \\",
+        " & ".join(map(_heading, tabular.header)) + r" \\",
         r"\midrule",
-        *map(_row, grid.body),
+        *map(_row, tabular.body),
         *footer,
         r"\bottomrule",
         r"\end{tabular}%",

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from explorer.benchmark import BENCHMARK_SETTINGS, Summary
 from explorer.data import published_alc
-from explorer.report.document import Grid, Section, signed
+from explorer.report.document import Section, Tabular, signed
 from explorer.settings import UserError, named
 
 NEAR = 0.03
@@ -65,5 +65,5 @@ def paper_section(summary: Summary) -> Section:
     ]
     if replace(summary.settings, seed=BENCHMARK_SETTINGS.seed) != BENCHMARK_SETTINGS:
         paragraphs.append("These settings are not the defaults, which follow the paper's protocol.")
-    grid = Grid(("Set", *map(title, names)), body, footer)
-    return Section("paper", "Against the paper", paragraphs, grid)
+    tabular = Tabular(("Set", *map(title, names)), body, footer)
+    return Section("paper", "Against the paper", paragraphs, tabular)

@@ -6,7 +6,7 @@ from statistics import fmean, median
 from explorer.benchmark import BENCHMARK_SETTINGS, ORIGINALS, SIGNIFICANCE, SetSummary, Summary
 from explorer.benchmark.coverage import MOST_NAMES
 from explorer.report.answer import answer
-from explorer.report.document import Bold, Grid, Row, Section, p_value
+from explorer.report.document import Bold, Row, Section, Tabular, p_value
 from explorer.settings import MEASURES, OPTIONS, spell
 from explorer.wording import counted, listed
 
@@ -65,7 +65,7 @@ def alc_section(summary: Summary, *, sd: bool = False) -> Section:
     guess, meaning = "chance", "guessing"
     if summary.measure == "accuracy":
         guess, meaning = "majority", "always guessing the commonest class"
-    grid = Grid(row("Set", title, guess, "trials"), [set_row(one) for one in sets], footer)
+    tabular = Tabular(row("Set", title, guess, "trials"), [set_row(one) for one in sets], footer)
     reading = (
         f"ALC is the mean test {MEASURES[summary.measure]} over the learning curve"
         + ", ± its standard deviation over the trials" * sd
@@ -75,7 +75,7 @@ def alc_section(summary: Summary, *, sd: bool = False) -> Section:
     if len(set(summary.baselines.values())) > 1:
         reading += " Each strategy is tested against random with the same model, C and batch."
     paragraphs = [f"{scope(summary)} {reading}", *_caveats(summary), *summary.notes]
-    return Section("alc", "Mean area under the learning curve (ALC)", paragraphs, grid)
+    return Section("alc", "Mean area under the learning curve (ALC)", paragraphs, tabular)
 
 
 def _caveats(summary: Summary) -> list[str]:
@@ -145,8 +145,8 @@ def savings_section(summary: Summary) -> Section:
         + " The median counts any other set as 0."
         * (len(sets) > 1)
     )
-    grid = Grid(("Set", *map(summary.title, names)), body, footer * (len(sets) > 1))
-    return Section("savings", title, [reading], grid)
+    tabular = Tabular(("Set", *map(summary.title, names)), body, footer * (len(sets) > 1))
+    return Section("savings", title, [reading], tabular)
 
 
 def cost_section(summary: Summary) -> Section:
@@ -158,8 +158,8 @@ def cost_section(summary: Summary) -> Section:
     if len(summary.sets) > 1:
         body = [row("Mean", fmean), row("Median set", median), row("Slowest set", max)]
     reading = "CPU milliseconds per query on one thread, with the model's fit and its test."
-    grid = Grid(("", *map(summary.title, summary.strategies)), body, [])
-    return Section("cost", "Cost", [reading], grid)
+    tabular = Tabular(("", *map(summary.title, summary.strategies)), body, [])
+    return Section("cost", "Cost", [reading], tabular)
 
 
 def answer_sections(summary: Summary) -> list[Section]:

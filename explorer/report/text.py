@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from rich.cells import cell_len
 
-from explorer.report.document import Bold, Grid, Row, Section
+from explorer.report.document import Bold, Row, Section, Tabular
 from explorer.settings.errors import printable
 
 LINE_WIDTH = 100
@@ -25,8 +25,8 @@ def as_text(sections: Sequence[Section]) -> str:
             textwrap.fill(printable(text), LINE_WIDTH, break_on_hyphens=False)
             for text in section.paragraphs
         ]
-        if section.grid:
-            blocks.append(_text_table(section.grid))
+        if section.tabular:
+            blocks.append(_text_table(section.tabular))
     return "\n\n".join(blocks) + "\n"
 
 
@@ -34,32 +34,32 @@ def as_markdown(sections: Sequence[Section]) -> str:
     blocks = []
     for section in sections:
         blocks += [f"## {_escape(section.title)}", *map(_escape, section.paragraphs)]
-        if section.grid:
-            blocks.append(_markdown_table(section.grid))
+        if section.tabular:
+            blocks.append(_markdown_table(section.tabular))
     return "\n\n".join(blocks) + "\n"
 
 
-def _text_table(grid: Grid) -> str:
+def _text_table(tabular: Tabular) -> str:
     rows = _aligned(
-        grid, lambda entry: printable(entry) + ("*" if isinstance(entry, Bold) else " ")
+        tabular, lambda entry: printable(entry) + ("*" if isinstance(entry, Bold) else " ")
     )
     lines = [" ".join(row) for row in rows]
     rule = "-" * cell_len(lines[0])
-    if grid.footer:
-        lines.insert(1 + len(grid.body), rule)
+    if tabular.footer:
+        lines.insert(1 + len(tabular.body), rule)
     lines.insert(1, rule)
     return "\n".join(line.rstrip() for line in lines)
 
 
-def _markdown_table(grid: Grid) -> str:
-    rows = _aligned(grid, lambda e: f"**{_escape(e)}**" if isinstance(e, Bold) else _escape(e))
+def _markdown_table(tabular: Tabular) -> str:
+    rows = _aligned(tabular, lambda e: f"**{_escape(e)}**" if isinstance(e, Bold) else _escape(e))
     first, *others = ("-" * max(cell_len(entry) - 1, 1) for entry in rows[0])
     rows.insert(1, (f":{first}", *(f"{dashes}:" for dashes in others)))
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
-def _aligned(grid: Grid, spell: Callable[[str], str]) -> list[Row]:
-    rows = [list(map(spell, row)) for row in (grid.header, *grid.body, *grid.footer)]
+def _aligned(tabular: Tabular, spell: Callable[[str], str]) -> list[Row]:
+    rows = [list(map(spell, row)) for row in (tabular.header, *tabular.body, *tabular.footer)]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
 
     def pad(column: int, entry: str) -> str:

@@ -1,4 +1,4 @@
-"""From source files to a benchmark set, by its recipe."""
+"""From source files to a benchmark set, by its definition."""
 
 import gzip
 import sys
@@ -21,8 +21,8 @@ from sklearn.datasets import (
 from threadpoolctl import threadpool_limits
 
 from explorer.data.dataset import Table, labels_of
+from explorer.data.definitions import Definition
 from explorer.data.downloads import downloads
-from explorer.data.recipes import Recipe
 from explorer.settings import UserError
 
 PRINCIPAL_COMPONENTS = 500
@@ -89,17 +89,17 @@ READERS: dict[str, Callable[..., Labelled]] = {
 }
 
 
-def build(recipe: Recipe) -> Table:
-    sources = [downloads()[file] for file in recipe.files]
+def build(definition: Definition) -> Table:
+    sources = [downloads()[file] for file in definition.files]
     paths = [source.fetch() for source in sources]
     altered = " and ".join(str(source.path) for source in sources if not source.is_original())
     try:
-        table = _follow(recipe, *READERS[recipe.reader](*paths))
+        table = _follow(definition, *READERS[definition.reader](*paths))
     except Exception as error:  # each library has errors of its own for a damaged file
         if not altered:
             raise
         raise UserError(
-            f"{altered} is damaged or is another file: it does not give the set {recipe.name}. "
+            f"{altered} is damaged or is another file: it does not give the set {definition.name}. "
             "Delete it, and it will be downloaded again."
         ) from error
     if altered:
@@ -107,19 +107,21 @@ def build(recipe: Recipe) -> Table:
     return table
 
 
-def _follow(recipe: Recipe, X: Any, codes: NDArray[Any]) -> Table:
-    class_of = np.full(len(codes), -1 if recipe.codes[0] else 0)
-    for number, members in enumerate(recipe.codes):
+def _follow(definition: Definition, X: Any, codes: NDArray[Any]) -> Table:
+    class_of = np.full(len(codes), -1 if definition.codes[0] else 0)
+    for number, members in enumerate(definition.codes):
         class_of[np.isin(codes, members)] = number
     rows = np.flatnonzero(class_of >= 0)
-    if recipe.sampled:
+    if definition.sampled:
         # The legacy generator, because numpy promises never to change its stream.
-        rows = rows[np.sort(np.random.RandomState(0).permutation(len(rows))[: sum(recipe.counts)])]
+        rows = rows[
+            np.sort(np.random.RandomState(0).permutation(len(rows))[: sum(definition.counts)])
+        ]
     X, class_of = X[rows], class_of[rows]
 
     found = (X.shape[1], tuple(np.bincount(class_of).tolist()), np.isfinite(X.sum()))
-    if found != (recipe.features, recipe.counts, True):
-        raise ValueError(f"{recipe.name}: features, class sizes and finiteness are {found}.")
+    if found != (definition.features, definition.counts, True):
+        raise ValueError(f"{definition.name}: features, class sizes and finiteness are {found}.")
     X = X if sparse.issparse(X) else np.ascontiguousarray(X)
-    y = labels_of(class_of, len(recipe.classes))
-    return Table(recipe.name, X, y, classes=recipe.classes, rows=rows)
+    y = labels_of(class_of, len(definition.classes))
+    return Table(definition.name, X, y, classes=definition.classes, rows=rows)

@@ -13,7 +13,7 @@ from explorer.data.roles import Roles
 from explorer.settings import Reading
 
 
-class Span(NamedTuple):
+class EncodedColumn(NamedTuple):
     """The columns of a sparse matrix that came from one column of a user's table."""
 
     role: str
@@ -39,7 +39,7 @@ class Table:
     rows: NDArray[np.int64] | None = None
     note: str = ""
     roles: Roles | None = None
-    spans: tuple[Span, ...] = ()
+    spans: tuple[EncodedColumn, ...] = ()
     groups: NDArray[np.int64] | None = None
 
     @property

@@ -12,7 +12,7 @@ from typing import Any
 
 import platformdirs
 
-from explorer.data.recipes import declared
+from explorer.data.definitions import declared
 from explorer.settings import UserError
 
 TIMEOUT_SECONDS = 20

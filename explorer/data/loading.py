@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from explorer.data.dataset import Source, Table
+from explorer.data.definitions import definitions
 from explorer.data.downloads import downloads
 from explorer.data.named import is_named, load_named, proper_name, suites, unknown_set
 from explorer.data.own import AUTOMATIC, read
-from explorer.data.recipes import recipes
 from explorer.settings import Reading, UserError, named
 from explorer.settings.errors import quote
 
@@ -79,7 +79,7 @@ def expand(names_suites_or_files: Iterable[str]) -> list[str]:
 def fetch(names: Iterable[str]) -> None:
     """Download all that these sets and suites need, so that a run cannot stall halfway."""
     for name in expand(names):
-        for file in recipes()[name].files if name in recipes() else ():
+        for file in definitions()[name].files if name in definitions() else ():
             downloads()[file].fetch()
 
 

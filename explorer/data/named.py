@@ -6,8 +6,8 @@ from pathlib import Path
 
 import synthetic
 from explorer.data.dataset import Generated, Source, Table
+from explorer.data.definitions import definitions, published_alc
 from explorer.data.downloads import data_folder, downloads
-from explorer.data.recipes import published_alc, recipes
 from explorer.settings import RunSettings, UserError, unknown_name
 
 QUICK = ("gaussians", "clusters", "tilted-u", "wdbc", "wine")
@@ -49,30 +49,30 @@ def catalogue() -> list[Entry]:
     real = [
         Entry(
             name,
-            recipe.suite,
-            sum(recipe.counts),
-            recipe.features,
-            len(recipe.counts),
-            max(recipe.counts) / sum(recipe.counts),
-            recipe.credit,
-            all(downloads()[file].is_cached for file in recipe.files),
-            recipe.summary,
+            definition.suite,
+            sum(definition.counts),
+            definition.features,
+            len(definition.counts),
+            max(definition.counts) / sum(definition.counts),
+            definition.credit,
+            all(downloads()[file].is_cached for file in definition.files),
+            definition.summary,
         )
-        for name, recipe in recipes().items()
+        for name, definition in definitions().items()
     ]
     return generated + real
 
 
 def suites() -> dict[str, list[str]]:
     members = {"quick": list(QUICK), "synthetic": synthetic.names(), "paper": list(published_alc())}
-    for name, recipe in recipes().items():
-        members.setdefault(recipe.suite, []).append(name)
+    for name, definition in definitions().items():
+        members.setdefault(definition.suite, []).append(name)
     return members
 
 
 @cache
 def _names() -> dict[str, str]:
-    return {name.lower(): name for name in [*synthetic.names(), *recipes()]}
+    return {name.lower(): name for name in [*synthetic.names(), *definitions()]}
 
 
 def is_named(name: object) -> bool:
@@ -96,7 +96,7 @@ def unknown_set(name: str, *, or_suite: bool = False) -> UserError:
 def load_named(name: str) -> Source:
     """A set of the catalogue, downloaded if need be. The name is never taken for a path."""
     name = proper_name(name)
-    return _built(name, data_folder()) if name in recipes() else Generated(name)
+    return _built(name, data_folder()) if name in definitions() else Generated(name)
 
 
 @lru_cache(SETS_KEPT_IN_MEMORY)
@@ -104,4 +104,4 @@ def _built(name: str, folder: Path) -> Table:
     """`folder` is only part of the key: another folder may hold other files."""
     from explorer.data.building import build  # scikit-learn takes a second to import
 
-    return build(recipes()[name])
+    return build(definitions()[name])

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from explorer.data.dataset import Span
+from explorer.data.dataset import EncodedColumn
 from explorer.data.roles import NUMBER, TEXT
 from explorer.settings import UserError
 
@@ -24,7 +24,9 @@ def _variances(X: Matrix) -> Matrix:
     return np.maximum(X.power(2).mean(axis=0) - X.mean(axis=0) ** 2, 0)
 
 
-def fit_cleaning(pool: Matrix, *, standardise: bool, spans: Sequence[Span] = ()) -> Transform:
+def fit_cleaning(
+    pool: Matrix, *, standardise: bool, spans: Sequence[EncodedColumn] = ()
+) -> Transform:
     """Fill empty cells with the pool's mean, then standardise.
 
     Sparse data is not centred. With `spans`, each of its parts is treated as its role asks.
@@ -45,7 +47,7 @@ def fit_cleaning(pool: Matrix, *, standardise: bool, spans: Sequence[Span] = ())
     return lambda X: sparse.csr_array(scale(X))
 
 
-def _fit_by_role(pool: Matrix, standardise: bool, spans: Sequence[Span]) -> Transform:
+def _fit_by_role(pool: Matrix, standardise: bool, spans: Sequence[EncodedColumn]) -> Transform:
     """Indicators stay 0 and 1: scaled, a rare one would outweigh all else in its rows."""
     from sklearn.compose import ColumnTransformer
     from sklearn.feature_extraction.text import TfidfTransformer

@@ -44,8 +44,8 @@ def read_delimited(text: bytes, label: str | None, separator: str = "") -> Sheet
     if max(map(len, records)) > LONGEST_LINE:
         raise UserError(f"It has a line of over {LONGEST_LINE:,} bytes, the limit.")
     if not separator:
-        separator = max(SEPARATORS, key=lambda one: _regularity(records, one)[0])
-        separator = separator if _regularity(records, separator)[0] else " "
+        scores = {one: _regularity(records, one)[0] for one in SEPARATORS} | {" ": 0.5}
+        separator = max(scores, key=scores.__getitem__)  # spaces, if no other splits the rows
     if has_quotes:
         records = list(_records(records, separator))
 
@@ -64,7 +64,7 @@ def read_delimited(text: bytes, label: str | None, separator: str = "") -> Sheet
     width, remarks = layout.length, layout.remarks
     first = [row[:width] for row in head[layout.skip :] if filled(row)]
     decimal, numeric = _decimal_mark_and_numeric_columns(first, separator)
-    text = b"\n".join([mark.join([b"0"] * width), *records])  # pandas counts the first row's cells
+    text = b"\n".join([mark.join(b"%d" % i for i in range(width)), *records])  # a plain header
     frame = _parse(text, separator, width, decimal, numeric)
     if spoilt := {i for i in numeric if frame[i].dtype.kind not in "iuf"}:  # by a later row
         frame = _parse(text, separator, width, decimal, numeric - spoilt)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from explorer.data.dataset import Span
+from explorer.data.dataset import EncodedColumn
 from explorer.data.own.limits import MOST_CELLS
 from explorer.data.own.sheet import Feature
 from explorer.data.roles import TEXT
@@ -17,7 +17,9 @@ MOST_DENSE_LEVELS = 60
 Indices = NDArray[np.int64]
 
 
-def encode(features: list[Feature], matrix: Any) -> tuple[Any, tuple[str, ...], tuple[Span, ...]]:
+def encode(
+    features: list[Feature], matrix: Any
+) -> tuple[Any, tuple[str, ...], tuple[EncodedColumn, ...]]:
     """The matrix, its columns' names, and if it is sparse the span that each feature takes."""
     if matrix is not None:
         varies = np.flatnonzero((matrix.max(axis=0) - matrix.min(axis=0)).toarray())
@@ -39,7 +41,7 @@ def encode(features: list[Feature], matrix: Any) -> tuple[Any, tuple[str, ...], 
     if not is_sparse:
         return np.vstack(blocks).T, tuple(names), ()
     ends = pairwise(np.cumsum([0, *(block.shape[1] for block in blocks)]).tolist())
-    spans = tuple(Span(one.role, *ends) for one, ends in zip(features, ends, strict=True))
+    spans = tuple(EncodedColumn(one.role, *ends) for one, ends in zip(features, ends, strict=True))
     return sparse.hstack(blocks, format="csr", dtype=np.float64), tuple(names), spans
 
 

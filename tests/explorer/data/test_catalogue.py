@@ -1,4 +1,4 @@
-"""Every recipe, on the real source files."""
+"""Every definition, on the real source files."""
 
 import csv
 import re
@@ -10,7 +10,7 @@ from scipy import sparse
 
 import synthetic
 from explorer import data
-from explorer.data import recipes
+from explorer.data import definitions
 from explorer.data.downloads import downloads
 from explorer.settings import UserError
 from tests.shared import shared
@@ -22,7 +22,7 @@ def lines_of(name, delimiter="\t"):
 
 
 @pytest.mark.parametrize("name", data.suites()["paper"])
-def test_a_recipe_gives_its_shape_and_class_counts(name, monkeypatch):
+def test_a_definition_gives_its_shape_and_class_counts(name, monkeypatch):
     monkeypatch.setenv("PREFMAP_DATA", str(shared("data")))
     (line,) = (line for line in lines_of("data/datasets.tsv") if line["name"] == name)
     counts = re.search(r"(\d+) positive, (\d+) negative", line["recipe"]).groups()
@@ -74,15 +74,15 @@ def test_suites_and_names_in_any_case():
 
 
 def test_a_set_that_the_paper_lacks_joins_its_own_suite_alone(monkeypatch):
-    lines = recipes.declared("sets.tsv")
-    new = lines[0] | {"name": "new"} | dict.fromkeys(recipes.PUBLISHED_STRATEGIES, "")
-    monkeypatch.setattr(recipes, "declared", lambda _: [*lines, new])
-    recipes.recipes.cache_clear()
+    lines = definitions.declared("sets.tsv")
+    new = lines[0] | {"name": "new"} | dict.fromkeys(definitions.PUBLISHED_STRATEGIES, "")
+    monkeypatch.setattr(definitions, "declared", lambda _: [*lines, new])
+    definitions.definitions.cache_clear()
     try:
         assert [suite for suite, names in data.suites().items() if "new" in names] == ["uci"]
         assert "new" not in data.published_alc()
     finally:
-        recipes.recipes.cache_clear()
+        definitions.definitions.cache_clear()
 
 
 def test_a_damaged_source_is_named(tmp_path, monkeypatch):

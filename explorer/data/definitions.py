@@ -9,7 +9,7 @@ PUBLISHED_STRATEGIES = ("random", "eer", "ueer", "mli", "umli")
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Definition:
     """How a set is built, and what must come out.
 
     Each class has its `codes` in the source, its name in `classes` and its rows in `counts`. Of two
@@ -38,9 +38,9 @@ def declared(name: str) -> list[dict[str, str]]:
 
 
 @cache
-def recipes() -> dict[str, Recipe]:
+def definitions() -> dict[str, Definition]:
     return {
-        line["name"]: Recipe(
+        line["name"]: Definition(
             name=line["name"],
             suite=line["suite"],
             summary=line["summary"],
@@ -63,4 +63,4 @@ def recipes() -> dict[str, Recipe]:
 
 def published_alc() -> dict[str, dict[str, float]]:
     """Table II of Yang and Loog (2016), by set and strategy."""
-    return {name: dict(one.published) for name, one in recipes().items() if one.published}
+    return {name: dict(one.published) for name, one in definitions().items() if one.published}

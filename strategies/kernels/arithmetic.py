@@ -35,16 +35,19 @@ SQRT2 = sqrt(2)
 SPARE = 3
 # A product of this many factors below 2 cannot overflow.
 TERMS_AT_ONCE = 256
+# The shapes of a matrix: triangular ones are 0 above or below the diagonal.
+FULL, LOWER, UPPER = 0, 1, -1
 
 
-def _exp_coefficients() -> tuple[float, ...]:
-    """(eʳ − 1) / r for |r| ≤ ln 2 / 2: its Taylor series, economised to a relative 2e-14."""
-    taylor = Polynomial([1 / factorial(n + 1) for n in range(16)])
-    short = taylor.convert(kind=Chebyshev, domain=[-LN2 / 2, LN2 / 2]).truncate(9)
+def _economised(taylor: list[float], terms: int, *domain: float) -> tuple[float, ...]:
+    short = Polynomial(taylor).convert(kind=Chebyshev, domain=domain).truncate(terms)
     return tuple(short.convert(kind=Polynomial).coef.astype(float).tolist())
 
 
-EXP = _exp_coefficients()
+# (eʳ − 1) / r for |r| ≤ ln 2 / 2, to a relative 2e-14.
+EXP = _economised([1 / factorial(n + 1) for n in range(16)], 9, -LN2 / 2, LN2 / 2)
+# 2 atanh(s) / s in powers of s², for s ≤ 1/3, to a relative 1e-15.
+ATANH = _economised([2 / (2 * n + 1) for n in range(20)], 10, 0, 1 / 9)
 
 
 @inlined
@@ -60,15 +63,21 @@ def exp_of_minus(a: Lanes) -> Lanes:
 
 
 @inlined
+def twice_atanh(s: Lanes) -> Lanes:
+    """For |s| ≤ 1/3. At s = f / (2 + f) it is log(1 + f)."""
+    s2 = s * s
+    s4 = s2 * s2
+    even = (((ATANH[8] * s4 + ATANH[6]) * s4 + ATANH[4]) * s4 + ATANH[2]) * s4 + ATANH[0]
+    odd = (((ATANH[9] * s4 + ATANH[7]) * s4 + ATANH[5]) * s4 + ATANH[3]) * s4 + ATANH[1]
+    return s * (odd * s2 + even)
+
+
+@inlined
 def log1p(q: Lanes) -> Lanes:
-    """log(1 + q), for q ≥ 0, by the series of 2 atanh(f / (2 + f)) = log(1 + f)."""
+    """log(1 + q), for q ≥ 0."""
     power = exponent((1.0 + q) * SQRT2)
     f = where(power > 0.0, scaled(1.0 + q, ROUNDER - power) - 1.0, q)
-    s = f / (2.0 + f)
-    series = splat(0.0)
-    for odd in range(21, 0, -2):
-        series = series * (s * s) + 2.0 / odd
-    return power * LN2 + s * series
+    return power * LN2 + twice_atanh(f / (2.0 + f))
 
 
 @inlined
@@ -104,15 +113,19 @@ def dot(a: LaneArray, b: LaneArray, count: int) -> Lanes:
 
 
 @inlined
-def multiply(matrix: Array, first: int, count: int, x: LaneArray, out: LaneArray) -> None:
+def multiply(
+    matrix: Array, first: int, count: int, x: LaneArray, out: LaneArray, shape: int = FULL
+) -> None:
     """out = matrix[first:first + count] @ x. Four rows at a time keep the multipliers busy."""
-    last = first + count - 1
+    last, width = first + count - 1, matrix.shape[1]
     for i in range(0, count, 4):
         row = first + i
         p, q = matrix[row], matrix[min(row + 1, last)]
         r, s = matrix[min(row + 2, last)], matrix[min(row + 3, last)]
         a = b = c = d = zero_like(x[0])
-        for j in range(matrix.shape[1]):
+        for j in range(
+            max(row, 0) if shape == UPPER else 0, min(row + 4, width) if shape == LOWER else width
+        ):
             a += p[j] * x[j]
             b += q[j] * x[j]
             c += r[j] * x[j]

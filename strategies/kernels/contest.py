@@ -23,7 +23,7 @@ from typing import NamedTuple
 import numpy as np
 
 from strategies.kernels.arithmetic import LN2
-from strategies.kernels.descent import Objective, descend
+from strategies.kernels.descent import FROM_GUESS, FROM_START, Objective, descend
 from strategies.kernels.lanes import (
     WIDTH,
     Array,
@@ -293,13 +293,14 @@ def refit(
 ) -> bool:
     order, fits = batch.each[:size], (batch.weights, batch.errors)
     guessed = side == UNLIKELY and take_guesses(G, field, standing, batch, size)
+    origin = FROM_GUESS if guessed else FROM_START
     if guessed:
         # A look at how far each has to go, so that fits of like difficulty share a group.
         for i in range(size):
             batch.factors[i] = inf
-        descend(G, batch.x, order, batch.factors, guessed, *fits)
+        descend(G, batch.x, order, batch.factors, origin, *fits)
         order = batch.order[arrange(batch, size, buckets) : size]
-    converged = descend(G, batch.x, order, batch.tolerances, guessed, *fits)
+    converged = descend(G, batch.x, order, batch.tolerances, origin, *fits)
     if converged and side == UNLIKELY:
         leave_guesses(field, standing, batch, size)
     return converged

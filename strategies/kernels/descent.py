@@ -60,17 +60,23 @@ SLOPE_LEFT = 0.2
 FINEST_CONJUGATE = 1e-9
 LAST_STEP = 3e-7
 INFINITY = float("inf")
+# Where a fit begins: at `start`, at a guess in its `weights`, or beyond the last fits in its lane.
+FROM_START, FROM_GUESS, FROM_NEIGHBOURS = range(3)
+# Points are neighbours if their distance is below this share of their length.
+NEAR = 0.25
 
 
 class Objective(NamedTuple):
     """What all refits share. `rows` are times their labels, and `columns` the same transposed.
 
+    The `shape` of `rows` is `FULL` or `LOWER`.
     `inverse` is the inverse Hessian at `start`, if there are to be `conjugate_steps`. No row whose
     margin matters is longer than `longest`, or has a coordinate j beyond ±`reach[j]`.
     """
 
     rows: Array
     columns: Array
+    shape: int
     C: float
     start: Array
     inverse: Array
@@ -94,6 +100,11 @@ class DescentRoom(NamedTuple):
     change: LaneArray
     scratch: LaneArray
     factor: LaneArray
+    # Of the fits before in the same lane: their weights' differences, and how many are in a line.
+    last_x: LaneArray
+    last_w: LaneArray
+    last_change: LaneArray
+    streak: LaneArray
     # Of the labelled rows at `start`, and so the same for every group.
     first_margins: LaneArray
     first_pull: LaneArray
@@ -108,14 +119,13 @@ def descend(
     candidates: Array,
     order: Array,
     tolerances: Array,
-    guessed: bool,
+    origin: int,
     weights: Array,
     errors: Array,
 ) -> bool:
     """Fit the `candidates` in `order` into `weights` and `errors`, and say whether all converged.
 
-    They start from their `weights` if those are `guessed`. A group of `WIDTH` runs for as long as
-    its slowest member needs.
+    A group of `WIDTH` runs for as long as its slowest member needs.
     """
     n, k = G.rows.shape
     short, long = k + SPARE, max(n, k) + 1 + SPARE
@@ -133,6 +143,10 @@ def descend(
             change=long,
             scratch=long,
             factor=k * k + SPARE,
+            last_x=k,
+            last_w=k,
+            last_change=k,
+            streak=1,
             first_margins=long,
             first_pull=long,
             first_v=long,
@@ -140,12 +154,15 @@ def descend(
             first_step=short,
         )
     )
+    guessed = origin != FROM_START
     if not guessed:
         weigh_start(G, room)
     for first in range(0, len(order), WIDTH):
         load_group(candidates, order, first, room.x)
-        if guessed:
+        if origin == FROM_GUESS:
             load_group(weights, order, first, room.w)
+        elif origin == FROM_NEIGHBOURS:
+            extrapolate(G, room, first)
         tolerance = gather(tolerances, group_starts(order, first, 1), 0)
         if not fit_group(G, room, tolerance, guessed):
             return False
@@ -160,16 +177,21 @@ def descend(
 
 @helper
 def weigh(G: Objective, w: LaneArray, margins: LaneArray, pull: LaneArray, v: LaneArray) -> None:
-    multiply(G.rows, 0, len(G.rows), w, margins)
+    times_rows(G, w, margins)
     for i in range(len(G.rows)):
         pull[i], v[i] = pull_and_curvature(margins[i])
 
 
 @helper
 def labelled_gradient(G: Objective, w: LaneArray, pull: LaneArray, out: LaneArray) -> None:
-    multiply(G.columns, 0, len(G.start), pull, out)
+    multiply(G.columns, 0, len(G.start), pull, out, -G.shape)
     for j in range(len(G.start)):
         out[j] = w[j] * (1.0 / G.C) - out[j]
+
+
+@inlined
+def times_rows(G: Objective, x: LaneArray, out: LaneArray) -> None:
+    multiply(G.rows, 0, len(G.rows), x, out, G.shape)
 
 
 @helper
@@ -184,6 +206,22 @@ def weigh_start(G: Objective, room: DescentRoom) -> None:
     weigh(G, room.w, room.first_margins, room.first_pull, room.first_v)
     labelled_gradient(G, room.w, room.first_pull, room.first_gradient)
     times_inverse(G, room.first_gradient, room.first_step)
+
+
+@inlined
+def extrapolate(G: Objective, room: DescentRoom, first: int) -> None:
+    """Guess the weights from the last three in each lane, as far as those were of neighbours."""
+    k, gap = len(G.start), splat(0.0)
+    for j in range(k):
+        gap += (room.x[j] - room.last_x[j]) * (room.x[j] - room.last_x[j])
+        room.last_x[j] = room.x[j]
+    near = (splat(first) > 0.0) & (gap < NEAR**2 * dot(room.x, room.x, k))
+    streak = room.streak[0] = where(near, room.streak[0] + 1.0, 0.0)
+    for j in range(k):
+        w = where(near, room.w[j], G.start[j])
+        change = where(streak > 1.0, w - room.last_w[j], 0.0)
+        bend = where(streak > 2.0, change - room.last_change[j], 0.0)
+        room.w[j], room.last_w[j], room.last_change[j] = w + change + bend, w, change
 
 
 @inlined
@@ -307,7 +345,7 @@ def aim(G: Objective, room: DescentRoom, moving: Mask) -> Lanes:
     n, k = G.rows.shape
     for j in range(k):
         room.scratch[j] = where(moving, 0.0 - room.step[j], 0.0)
-    multiply(G.rows, 0, n, room.scratch, room.change)
+    times_rows(G, room.scratch, room.change)
     room.change[n] = dot(room.x, room.scratch, k)
     return dot(room.gradient, room.scratch, k)
 

@@ -262,6 +262,22 @@ def rounded_run(typing: Any, flat: Any, start: Any) -> Any:
 
 
 @intrinsic
+def prefetch_run(typing: Any, flat: Any, start: Any) -> Any:
+    """Have the memory of a later `rounded_run` on its way. It need not exist."""
+
+    def lower(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        data = context.make_array(flat)(context, builder, given[0]).data
+        kind = ir.FunctionType(ir.VoidType(), [data.type, _INDEX, _INDEX, _INDEX])
+        prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for line in range(0, 2 * WIDTH, 8):
+            at = builder.gep(data, [builder.add(given[1], cgutils.intp_t(line))])
+            builder.call(prefetch, [at, _INDEX(0), _INDEX(2), _INDEX(1)])  # read, to L2, data
+        return context.get_dummy_value()
+
+    return types.none(flat, types.intp), lower
+
+
+@intrinsic
 def _arrays_in(typing: Any, memory: Any, sizes: Any) -> Any:
     result = types.NamedUniTuple(_array, len(sizes), sizes.instance_class)
 

@@ -16,6 +16,7 @@ from strategies.kernels.arithmetic import (
     log1p,
     multiply,
     store_group,
+    twice_atanh,
 )
 from strategies.kernels.lanes import (
     ROUNDER,
@@ -61,7 +62,7 @@ def share_and_term(margin: Lanes) -> tuple[Lanes, Lanes]:
     """q = σ(m), and q log q."""
     e = exp_of_minus(magnitude(margin))
     q = where(margin > 0.0, 1.0, e) / (1.0 + e)
-    return q, q * (smaller(margin, 0.0) - log1p(e))
+    return q, q * (smaller(margin, 0.0) - twice_atanh(e / (2.0 + e)))
 
 
 @kernel

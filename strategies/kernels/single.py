@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
 
-from strategies.kernels.arithmetic import LN2, SPARE, multiply
+from strategies.kernels.arithmetic import LN2, multiply
 from strategies.kernels.lanes import (
     SINGLE_ROUNDER,
     WIDTH,
@@ -28,6 +28,7 @@ from strategies.kernels.lanes import (
     inlined,
     magnitude,
     numbers_of,
+    prefetch_run,
     rounded_run,
     scaled,
     singles_of,
@@ -37,7 +38,8 @@ from strategies.kernels.lanes import (
 )
 
 PANEL = 2 * WIDTH
-FITS = 32
+# Each fit reads its own row of the table, and memory serves only a few such streams at full speed.
+FITS = 8
 # 2⁻²⁴, and a little for the roundings of roundings.
 ROUNDING = 6.1e-8
 POLYNOMIAL_ERROR = 2e-5
@@ -65,7 +67,7 @@ class SingleRoom(NamedTuple):
 
 @inlined
 def single_room(rows: int, rank: int) -> SingleRoom:
-    return SingleRoom(panels=-(-rows // PANEL) * (rank + 1), margins=FITS + SPARE, totals=FITS)
+    return SingleRoom(panels=-(-rows // PANEL) * (rank + 1), margins=4, totals=FITS)
 
 
 @inlined
@@ -117,13 +119,16 @@ def sum_single_entropy(
             totals[i] = zero_like(totals[i])
         for row in range(0, rows, PANEL):
             panel = singles_of(room.panels + row // PANEL * (rank + 1))
-            multiply(weights, first, count, panel, margins)
-            for i in range(count if table.size else 0):
-                start = table_rows[first + i] * rows + min(row, rows - PANEL)
-                margins[i] += table_weights[first + i] * rounded_run(table, start)
-            offsets = panel[rank]
-            for i in range(count):
-                totals[i] += entropy_of(margins[i] + offsets)
+            for group in range(0, count, 4):
+                fit, size = first + group, min(4, count - group)
+                multiply(weights, fit, size, panel, margins)
+                for i in range(size):
+                    margin = margins[i] + panel[rank]
+                    if table.size:
+                        start = table_rows[fit + i] * rows + min(row, rows - PANEL)
+                        margin += table_weights[fit + i] * rounded_run(table, start)
+                        prefetch_run(table, start + 3 * PANEL)
+                    totals[group + i] += entropy_of(margin)
         for i in range(count):
             out[first + i] = sum_of_lanes(totals[i])
 

@@ -91,7 +91,7 @@ class BinaryFit(Fit):
         if fitted is None:
             assert self._plain is not None
             fitted = self._plain if span.basis is None else span.basis @ self._plain
-        start = np.append(fitted, 0.0) if span.open else fitted
+        start = np.concatenate([fitted, [0.0]]) if span.open else fitted
         return Solver(span, self.space.labeled * self.labelling.y[:, None], start)
 
     @lazy

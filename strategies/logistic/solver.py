@@ -3,10 +3,11 @@
 import numpy as np
 from scipy.special import expit
 
-from strategies.arrays import Floats, lazy
+from strategies.arrays import Floats, Indices, lazy, squared_norms
 from strategies.errors import ConvergenceError
 from strategies.fitting import TIGHT
-from strategies.kernels.descent import Objective, descend
+from strategies.kernels.arithmetic import FULL, LOWER
+from strategies.kernels.descent import FROM_NEIGHBOURS, FROM_START, NEAR, Objective, descend
 from strategies.kernels.lanes import WIDTH
 from strategies.logistic.span import Span
 
@@ -40,15 +41,37 @@ class Solver:
         steps = 0 if k <= NEWTON_SIZE or not span.well_conditioned else 8 + 2 * k
         inverse = self.inverse_hessian if steps else _NO_INVERSE
         bounds = span.problem.longest, span.reach
-        return Objective(self.rows, self.columns, span.C, self.start, inverse, steps, *bounds)
+        # A basis grows with the labelled rows, so none reaches into the directions of later ones.
+        shape = LOWER if span.basis is not None and span.well_conditioned else FULL
+        return Objective(
+            self.rows, self.columns, shape, span.C, self.start, inverse, steps, *bounds
+        )
 
     def fit(self, candidates: Floats, tolerance: float) -> tuple[Floats, Floats]:
         """For each candidate (times its label too): weights, and a bound on any margin's error."""
         count = len(candidates)
-        # Fits of like difficulty share a group. The worse its margin, the further a fit must go.
-        order = np.argsort(candidates @ self.start) if count > WIDTH else np.arange(count)
+        order, origin = self._plan(candidates)
         weights, errors = np.empty(candidates.shape), np.empty(count)
         tolerances = np.full(count, tolerance if self.span.well_conditioned else TIGHT)
-        if not descend(self.objective, candidates, order, tolerances, False, weights, errors):
+        if not descend(self.objective, candidates, order, tolerances, origin, weights, errors):
             raise ConvergenceError
         return weights, errors
+
+    def _plan(self, candidates: Floats) -> tuple[Indices, int]:
+        """The order of the fits, and where they begin."""
+        count = len(candidates)
+        if count <= WIDTH:
+            return np.arange(count), FROM_START
+        if count >= 32 * WIDTH and self.span.well_conditioned and _on_a_path(candidates):
+            # Each lane takes one stretch of the path. The last may be short, and repeats its end.
+            stretches = np.arange(-(-count // WIDTH) * WIDTH).reshape(WIDTH, -1)
+            return np.minimum(stretches.T.ravel(), count - 1), FROM_NEIGHBOURS
+        # Fits of like difficulty share a group. The worse its margin, the further a fit must go.
+        return np.argsort(candidates @ self.start), FROM_START
+
+
+def _on_a_path(points: Floats) -> bool:
+    """Whether the first few are each near the one before, as those of a grid are."""
+    return bool(
+        (squared_norms(points[1:9] - points[:8]) < NEAR**2 * squared_norms(points[:8])).all()
+    )

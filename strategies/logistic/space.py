@@ -3,7 +3,7 @@
 import numpy as np
 
 from strategies.arrays import Floats, lazy
-from strategies.logistic.span import Placed, Span
+from strategies.logistic.span import Placed, Span, with_column
 from strategies.problem import Labelling, Points
 
 
@@ -23,7 +23,7 @@ class Space:
     @lazy
     def labeled(self) -> Floats:
         rows = np.asarray(self.span.inside.take(self.labeled_rows, axis=0))
-        return np.column_stack([rows, np.zeros(len(rows))]) if self.span.open else rows
+        return with_column(rows, 0.0) if self.span.open else rows
 
     @lazy
     def pool_inside(self) -> Floats:

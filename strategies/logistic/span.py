@@ -99,11 +99,20 @@ class Span:
     def including(self, row: int) -> "Span":
         if self.basis is None or not self.open:
             return self
-        direction, members = _new_direction(self.basis, self.problem, row), np.r_[self.members, row]
+        direction = _new_direction(self.basis, self.problem, row, self.inside[row : row + 1])
+        members = np.concatenate([self.members, [row]])
         if direction is None:
             return Span(self.problem, self.C, self.basis, self.inside, members)
-        inside = np.column_stack([self.inside, self.problem.rows @ direction])
-        return Span(self.problem, self.C, np.vstack([self.basis, direction]), inside, members)
+        # A wide basis is costly to copy, so the first span to follow this one takes its spare rows.
+        room = vars(self).pop("_room", None)
+        if room is None or len(room) == self.rank:
+            room = np.empty((2 * self.rank + 1, len(direction)))
+            room[: self.rank] = self.basis
+        room[self.rank] = direction
+        inside = with_column(self.inside, self.problem.rows @ direction)
+        larger = Span(self.problem, self.C, room[: self.rank + 1], inside, members)
+        vars(larger)["_room"] = room
+        return larger
 
     def in_features(self, weights: Floats) -> Floats:
         """In the problem's narrowed features."""
@@ -125,7 +134,7 @@ class Span:
     @lazy
     def guesses(self) -> tuple[Floats, Floats]:
         """Weights and a label for each row, which `contest` keeps as a hint for later steps."""
-        return np.zeros((self.problem.count, self.size)), np.zeros(self.problem.count)
+        return np.empty((self.problem.count, self.size)), np.zeros(self.problem.count)
 
     def place_rows(self, rows: Indices) -> Placed:
         return Placed(self.coordinates.take(rows, axis=0), rows)
@@ -135,6 +144,8 @@ class Span:
         one, problem = slice(row, row + 1), self.problem
         if not self.open:
             return self.inside[one]
+        if "coordinates" in vars(self):
+            return self.coordinates[one]
         return self._completed(self.inside[one], problem.rows[one], problem.squared_norms[one], 0.0)
 
     def place_points(self, X: Matrix) -> Placed:
@@ -157,7 +168,7 @@ class Span:
         lean = inside.copy()
         lean[close] = 0
         for part in table_blocks(len(close), narrowed.shape[1]):
-            residuals = _residuals(self.basis, narrowed[close[part]])
+            residuals = _residuals(self.basis, narrowed[close[part]], inside[close[part]])
             table[close[part]] = products(residuals, self.problem.rows)
         return Outside(table, np.arange(len(table)), scale, lean)
 
@@ -169,7 +180,9 @@ class Span:
         # Two points from elsewhere may also meet in columns that no row uses.
         if points.rows is not None or others.rows is not None or self.problem.used is None:
             for part in table_blocks(len(close), self.basis.shape[1]):
-                residuals = _residuals(self.basis, self._narrowed(points[close[part]]))
+                residuals = _residuals(
+                    self.basis, self._narrowed(points[close[part]]), inside[close[part]]
+                )
                 along[close[part]] = products(residuals, self._narrowed(others))
         return along * scale[:, None]
 
@@ -182,33 +195,40 @@ class Span:
         if self.basis is None or not self.open:
             return inside
         outside = np.maximum(squares - squared_norms(inside), 0)
-        close = np.flatnonzero(outside < CLOSE**2 * squares)
+        (close,) = (outside < CLOSE**2 * squares).nonzero()
         for part in table_blocks(len(close), narrowed.shape[1]):
             which = close[part]
-            outside[which] = squared_norms(_residuals(self.basis, narrowed[which]))
-            outside[which] += np.broadcast_to(left_out, squares.shape)[which]
-        return np.column_stack([inside, np.sqrt(outside * (outside > INSIDE**2 * squares))])
+            outside[which] = squared_norms(_residuals(self.basis, narrowed[which], inside[which]))
+            outside[which] += left_out[which] if isinstance(left_out, np.ndarray) else left_out
+        return with_column(inside, np.sqrt(outside * (outside > INSIDE**2 * squares)))
 
 
 def _split(points: Placed) -> tuple[Floats, Floats, Indices]:
     """The parts inside an open span, 1 / the lengths outside, and where those are very short."""
     inside, length = points.coordinates[:, :-1].copy(), points.coordinates[:, -1]
     scale = np.divide(1.0, length, out=np.zeros(len(length)), where=length > 0)
-    close = np.flatnonzero((length > 0) & (length**2 < CLOSE**2 * squared_norms(inside)))
+    (close,) = ((length > 0) & (length**2 < CLOSE**2 * squared_norms(inside))).nonzero()
     return inside, scale, close
 
 
-def _residuals(basis: Floats, narrowed: Matrix) -> Floats:
-    residuals = dense(narrowed)
-    for _ in range(2):  # the second pass removes the rounding error of the first
-        residuals = residuals - (residuals @ basis.T) @ basis
-    return residuals
+def with_column(table: Floats, column: Floats | float) -> Floats:
+    wider = np.empty((len(table), table.shape[1] + 1))
+    wider[:, :-1], wider[:, -1] = table, column
+    return wider
 
 
-def _new_direction(basis: Floats, problem: Problem, row: int) -> Floats | None:
+def _residuals(basis: Floats, narrowed: Matrix, inside: Floats) -> Floats:
+    residuals = dense(narrowed) - inside @ basis
+    return residuals - (residuals @ basis.T) @ basis  # removes the rounding error of the first
+
+
+def _new_direction(
+    basis: Floats, problem: Problem, row: int, inside: Floats | None = None
+) -> Floats | None:
     if len(basis) == basis.shape[1]:
         return None
-    residual = _residuals(basis, problem.rows[row : row + 1])[0]
+    one = dense(problem.rows[row : row + 1])
+    residual = _residuals(basis, one, one @ basis.T if inside is None else inside)[0]
     square = residual @ residual
     if square <= INSIDE**2 * problem.squared_norms[row]:
         return None

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import strategies
-from explorer.maps.boundaries import boundaries, reference_boundary  # noqa: F401
+from explorer.maps.boundaries import boundaries
 from explorer.maps.grid import Floats, Grid
 from explorer.trial import Trial, learner_after
 
@@ -39,10 +39,6 @@ class ScoreMap:
     remark: str
     whole: bool = True
     seconds_left: float | None = 0.0
-
-    @property
-    def next_pick(self) -> int | None:
-        return next(iter(self.next_picks), None)
 
     def shades(self, colour: str) -> Floats | None:
         """The map on a scale from 0 (least preferred) to 1, by `rank` or by `value`."""

@@ -32,18 +32,6 @@ class Trace:
     counts: NDArray[np.int64]
     curves: dict[str, NDArray[np.float64]]
 
-    @property
-    def accuracy(self) -> NDArray[np.float64]:
-        return self.curves["accuracy"]
-
-    @property
-    def balanced_accuracy(self) -> NDArray[np.float64]:
-        return self.curves["balanced"]
-
-    @property
-    def alc(self) -> float:
-        return float(self.accuracy.mean())
-
 
 def steps(trial: Trial, strategy: str | strategies.Strategy) -> Iterable[strategies.State]:
     """The state at the start and after each round, for a caller that may stop midway."""

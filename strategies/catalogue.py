@@ -221,7 +221,8 @@ def _registered(function: Any, name: str | None, taken: set[str]) -> str:
 
 def _with_settings(base: Strategy, given: Mapping[str, str], defaults: Defaults | None) -> Strategy:
     run, own = defaults or Defaults(), base.parameters
-    common = {name: value for name, value in _COMMON.items() if name not in own}
+    left_out = {*own, "spread"} if base.choose else own
+    common = {name: value for name, value in _COMMON.items() if name not in left_out}
     limits = {name: _COMMON_LIMITS[name] for name in common} | dict(base.limits)
     values = read_settings(base.name, given, {**own, **common}, limits)
     shared = {name: values.pop(name) for name in common if name in values}

@@ -15,8 +15,7 @@ NAMES = ["margin", "bald", "epig", "badge", "mval", "tutor"]
 class LaterOracle:
     def __init__(self, X_labeled, y, X_pool, candidates=None, C=100.0):
         kind = Oracle if set(y) <= {-1, 1} else ManyClassOracle
-        self.given = X_labeled, y, X_pool
-        self.scored, self.pool = (kind(*self.given, points, C) for points in (candidates, None))
+        self.scored, self.pool = (kind(X_labeled, y, X_pool, X, C) for X in (candidates, None))
         self.models, self.pool_models = (getattr(o, "parts", [o]) for o in (self.scored, self.pool))
 
     def scores(self, name):
@@ -51,11 +50,7 @@ class LaterOracle:
         return V1 * V2
 
     def _tutor(self):
-        features = embedding(np.vstack([self.given[0], self.given[2]]))
-        on_pool, values = (
-            sum(lesson(model, features) for model in models)
-            for models in (self.pool_models, self.models)
-        )
+        (on_pool, _), (values, _) = lessons(self.pool_models), lessons(self.models)
         pool_gaps, gaps = (
             np.diff(np.log(np.sort(o.P, axis=0)[-2:]), axis=0)[0] for o in (self.pool, self.scored)
         )
@@ -142,28 +137,38 @@ def propagated(K, y, rounds=8):
     return nu / tau, 1 / tau
 
 
-def lesson(model, features):
-    """T + 3 I of each candidate, with the belief as a Gaussian process."""
-    rows, n = np.vstack([model.L, model.U]), len(model.y)
-    phi = features(np.vstack([rows, model.X])[:, :-1])
-    K = phi @ phi.T
-    means, variances = propagated(K[:n, :n], model.y)
+def belief(phi, y):
+    """z and ρ of all points, of which the first have the labels y, by a Gaussian process."""
+    K, n = phi @ phi.T, len(y)
+    means, variances = propagated(K[:n, :n], y)
     gain = K[:, :n] @ np.linalg.inv(K[:n, :n] + np.diag(variances))
     covariance = K - gain @ K[:n]
     s = np.sqrt(1 + covariance.diagonal())
-    z, rho, u = gain @ means / s, covariance / np.outer(s, s), slice(len(rows))
-    pi, g = norm.cdf(z), norm.pdf(z)
+    return gain @ means / s, covariance / np.outer(s, s)
 
-    def accuracy(w, chances):
-        positive = expit(2 * (rows @ w) / (0.4 * np.abs(rows @ w).mean()))
-        return np.mean(positive * chances + (1 - positive) * (1 - chances))
 
-    values = []
-    for x, *refits in zip(range(len(rows), len(z)), *model.refitted, strict=True):
-        T = -accuracy(model.w, pi[u])
-        for y, (_, _, w) in zip((1, -1), refits, strict=True):
-            chance = norm.cdf(y * z[x])
-            T += chance * accuracy(w, pi[u] + y * rho[x, u] * g[x] * g[u] / chance)
-        learning = np.mean(rho[x, u] ** 2 * g[u]) * g[x] ** 2 / (2 * pi[x] * norm.cdf(-z[x]))
-        values.append(T + 3 * learning)
-    return np.array(values)
+def lessons(models):
+    """T + 3 I of each candidate, and the belief's π(y|x)."""
+    rows = np.vstack([models[0].L, models[0].U])
+    phi, u = embedding(rows[:, :-1])(np.vstack([rows, models[0].X])[:, :-1]), np.arange(len(rows))
+    beliefs = [belief(phi, model.y) for model in models]
+    pi, margins = ndtr([z for z, _ in beliefs]), np.array([rows @ model.w for model in models])
+    if len(models) == 1:
+        pi, margins = np.vstack([pi, 1 - pi]), np.vstack([margins, 0 * margins])
+    pi, values = pi / pi.sum(axis=0), np.zeros(len(models[0].X))
+
+    for k, (model, (z, rho)) in enumerate(zip(models, beliefs, strict=True)):
+        rival = np.where(np.arange(len(pi))[:, None] == k, -np.inf, margins).argmax(axis=0)
+        g, worth = norm.pdf(z), pi[k, u] - pi[rival, u]
+        for i, x in enumerate(range(len(rows), len(z))):
+            values[i] -= np.mean(wins(margins[k] - margins[rival, u]) * worth)
+            for y, refits in zip((1, -1), model.refitted, strict=True):
+                chance, lead = ndtr(y * z[x]), rows @ refits[i][2] - margins[rival, u]
+                moved = y * rho[x, u] * g[x] * g[u] / chance
+                values[i] += chance * np.mean(wins(lead) * (worth + 2 * moved))
+                values[i] += 3 * chance * np.mean(moved**2 / (2 * g[u]))
+    return values, pi[:, len(rows) :]
+
+
+def wins(leads):
+    return expit(2 * leads / (0.4 * np.abs(leads).mean()))

@@ -9,7 +9,7 @@ from scipy.special import entr, expit
 
 import strategies
 from tests.oracle import assert_exact
-from tests.strategies.later_oracle import NAMES, LaterOracle, posterior
+from tests.strategies.later_oracle import NAMES, LaterOracle, lessons, posterior
 from tests.strategies.problems import SHAPES, problem, stored, table
 
 each = pytest.mark.parametrize("name", NAMES)
@@ -139,3 +139,30 @@ def test_tutor_ranks_what_is_beyond_its_shortlist_by_the_distance():
     assert_exact(ours, LaterOracle(X, y, pool).scores("tutor"))
     by_margin = np.argsort(-strategies.score("entropy", X, y, pool))
     np.testing.assert_array_equal(np.argsort(-ours)[64:], by_margin[64:])
+
+
+def test_copies_take_one_place_on_tutors_shortlist():
+    X, y, pool, _ = problem("plane", pool=40)
+    pool = np.vstack([pool, pool[[strategies.score("entropy", X, y, pool).argmax()] * 70]])
+    state = strategies.state_of(np.vstack([X, pool]), np.resize(y, 118), range(len(y)))
+    assert not strategies.get("tutor").terms(state, state.candidates())["off the shortlist"].any()
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_tutors_batch_is_what_it_would_ask_if_the_belief_answered(classes):
+    X, y = table("plane", 18, classes=classes)
+    labeled, answers = list(range(5)), list(y[:5])
+    for _ in range(4):
+        pool = np.delete(np.arange(len(y)), labeled)
+        values, chances = lessons(LaterOracle(X[labeled], np.array(answers), X[pool]).models)
+        labeled.append(pool[values.argmax()])
+        answers.append(
+            ([1, -1] if classes == 2 else range(3))[chances[:, values.argmax()].argmax()]
+        )
+    assert strategies.run("tutor", X, y, range(5), 4, batch=4).queried.tolist() == labeled[5:]
+
+
+@pytest.mark.parametrize("name", ["badge", "tutor"])
+def test_a_strategy_with_its_own_batches_takes_no_spread(name):
+    with pytest.raises(strategies.InputError, match="spread"):
+        strategies.get(f"{name}[spread=1]")

@@ -30,7 +30,7 @@ LITTLE_WORK = 400_000
 COMBINATIONS = {"expected": SUM, "worst": LARGER, "weighted": LARGER, "best": SMALLER}
 # Of the rounds of a contest. The objective is cheap to sum, so it has more of them.
 PRECISIONS = np.array([1e-3, 1e-3, 1e-5, 1e-8, EXACT])
-OBJECTIVE_PRECISIONS = np.array([1e-3, 1.0, 0.03, 1e-3, 1e-7, EXACT])
+OBJECTIVE_PRECISIONS = np.array([1e-3, 0.1, 1e-3, 1e-7, EXACT])
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ from strategies.kernels.descent import FROM_GUESS, FROM_START, Objective, descen
 from strategies.kernels.lanes import (
     WIDTH,
     Array,
+    allocating,
     helper,
     inlined,
     kernel,
@@ -90,13 +91,18 @@ class Field(NamedTuple):
 
 
 class Standing(NamedTuple):
-    """By side and candidate. `share` is P or 1, and `reached` the precision of the last refit."""
+    """By side and candidate. `share` is P or 1, and `reached` the precision of the last refit.
+
+    `alive` are the candidates not yet dropped, and `best` the least upper bounds on their costs.
+    """
 
     label: Array
     share: Array
     low: Array
     high: Array
     reached: Array
+    alive: Array
+    best: Array
 
 
 class Batch(NamedTuple):
@@ -106,6 +112,7 @@ class Batch(NamedTuple):
     each: Array
     order: Array
     keys: Array
+    buckets: Array
     table_rows: Array
     x: Array
     weights: Array
@@ -124,22 +131,14 @@ def contest(G: Objective, goal: Goal, field: Field, wanted: int, alone: bool, co
 
     If these candidates are `alone` in the query, it ends as soon as only one is left.
     """
-    count, rank = len(field.rows), field.pool.shape[1]
-    sides = np.empty((5, 2, count))
-    standing = Standing(sides[0], sides[1], sides[2], sides[3], sides[4])
-    batch = new_batch(min(count, BATCH), len(G.start), rank)
-    alive, keys, buckets = (
-        np.empty(count, np.intp),
-        np.empty(count, np.intp),
-        np.empty(BUCKETS, np.intp),
-    )
-    best = np.empty(wanted)
+    rank, converged = field.pool.shape[1], True
+    tables = standing, batch = new_tables(len(field.rows), len(G.start), rank, wanted)
+    alive = standing.alive
     single = goal.entropy > 0 and len(field.coordinates) >= PANEL
     memory, room = reserve(single_room(len(field.coordinates) * single, rank))
     if single:
         fill_panels(field.coordinates, rank, field.pool_rows, room)
-    least_objective = open_standing(G, goal, field, standing, keys)
-    sort_by(keys, buckets, alive)
+    least_objective = open_standing(G, goal, field, standing, batch)
 
     for turn in range(2 * len(goal.precisions)):
         side, precision = goal.first_side ^ turn % 2, goal.precisions[turn // 2]
@@ -151,31 +150,41 @@ def contest(G: Objective, goal: Goal, field: Field, wanted: int, alone: bool, co
             )
             entrants = entrants[seen:]
             if size:
-                if not refit(G, field, standing, side, batch, size, buckets):
-                    return False
+                converged &= refit(G, field, standing, side, batch, size)
                 rough = single and precision >= FINEST_SINGLE
                 measure(G, goal, field, batch, size, rough, room)
                 narrow(G, goal, field, standing, side, precision, batch, size, rough)
-        alive = alive[: drop_beaten(goal, standing, alive, best)]
+        alive = alive[: drop_beaten(goal, standing, alive)]
         if alone and len(alive) == 1:
             break
 
     read_costs(goal, standing, alive, costs)
-    release(memory)
-    return True
+    release((memory, tables))
+    return converged
 
 
-@pasted
-def new_batch(size: int, k: int, rank: int) -> Batch:
-    whole, real = np.empty((5, size), np.intp), np.empty((5, size))
+@allocating
+def new_tables(count: int, k: int, rank: int, wanted: int) -> tuple[Standing, Batch]:
+    size = min(count, BATCH)
+    sides, whole, real = np.empty((5, 2, count)), np.empty((4, size), np.intp), np.empty((5, size))
     for i in range(size):
         whole[1, i] = i
-    return Batch(
+    standing = Standing(
+        label=sides[0],
+        share=sides[1],
+        low=sides[2],
+        high=sides[3],
+        reached=sides[4],
+        alive=np.empty(count, np.intp),
+        best=np.empty(wanted),
+    )
+    return standing, Batch(
         members=whole[0],
         each=whole[1],
         order=whole[2],
-        keys=whole[3],
-        table_rows=whole[4],
+        keys=np.empty(count, np.intp),
+        buckets=np.empty(BUCKETS, np.intp),
+        table_rows=whole[3],
         x=np.empty((size, k)),
         weights=np.empty((size, k)),
         inside=np.empty((size, rank)),
@@ -218,8 +227,10 @@ def sort_by(keys: Array, buckets: Array, order: Array) -> None:
 
 
 @helper
-def open_standing(G: Objective, goal: Goal, field: Field, standing: Standing, keys: Array) -> float:
-    """The intervals before any refit, and keys that rise with |m|. Returns G₀."""
+def open_standing(
+    G: Objective, goal: Goal, field: Field, standing: Standing, batch: Batch
+) -> float:
+    """The intervals before any refit, with all alive in the order of |m|. Returns G₀."""
     least = inner(G.start, G.start) / (2 * G.C)
     for i in range(len(G.rows)):
         margin = inner(G.rows[i], G.start)
@@ -228,7 +239,7 @@ def open_standing(G: Objective, goal: Goal, field: Field, standing: Standing, ke
     for c in range(len(field.rows)):
         margin = inner(field.coordinates[field.rows[c]], G.start)
         odds = exp(-abs(margin))
-        keys[c] = int(min(8 * sqrt(abs(margin)), BUCKETS - 1))
+        batch.keys[c] = int(min(8 * sqrt(abs(margin)), BUCKETS - 1))
         for side in range(2):
             share = (odds if side else 1.0) / (1 + odds) if goal.uses_P else 1.0
             most_objective = least + odds + side * abs(margin)
@@ -237,6 +248,7 @@ def open_standing(G: Objective, goal: Goal, field: Field, standing: Standing, ke
             standing.low[side, c] = share * goal.objective * least
             most = (goal.loss + goal.objective) * most_objective + most_entropy
             standing.high[side, c] = share * most
+    sort_by(batch.keys, batch.buckets, standing.alive)
     return least
 
 
@@ -289,7 +301,6 @@ def refit(
     side: int,
     batch: Batch,
     size: int,
-    buckets: Array,
 ) -> bool:
     order, fits = batch.each[:size], (batch.weights, batch.errors)
     guessed = side == UNLIKELY and take_guesses(G, field, standing, batch, size)
@@ -299,7 +310,7 @@ def refit(
         for i in range(size):
             batch.factors[i] = inf
         descend(G, batch.x, order, batch.factors, origin, *fits)
-        order = batch.order[arrange(batch, size, buckets) : size]
+        order = batch.order[arrange(batch, size) : size]
     converged = descend(G, batch.x, order, batch.tolerances, origin, *fits)
     if converged and side == UNLIKELY:
         leave_guesses(field, standing, batch, size)
@@ -331,15 +342,15 @@ def leave_guesses(field: Field, standing: Standing, batch: Batch, size: int) -> 
 
 
 @helper
-def arrange(batch: Batch, size: int, buckets: Array) -> int:
+def arrange(batch: Batch, size: int) -> int:
     """Order the fits by their error over their tolerance. Returns how many are done already."""
     for i in range(size):
         error, tolerance = batch.errors[i], batch.tolerances[i]
         batch.keys[i] = (
             int(min(1 + 2 * log(error / tolerance), BUCKETS - 1)) if error > tolerance else 0
         )
-    sort_by(batch.keys[:size], buckets, batch.order)
-    return buckets[1]
+    sort_by(batch.keys[:size], batch.buckets, batch.order)
+    return batch.buckets[1]
 
 
 @pasted
@@ -434,8 +445,9 @@ def narrow(
 
 
 @helper
-def drop_beaten(goal: Goal, standing: Standing, alive: Array, best: Array) -> int:
+def drop_beaten(goal: Goal, standing: Standing, alive: Array) -> int:
     """Move those that may yet be among the `best` to the front of `alive`, and count them."""
+    best = standing.best
     for place in range(len(best)):
         best[place] = inf
     for c in alive:

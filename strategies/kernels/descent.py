@@ -25,6 +25,7 @@ from strategies.kernels.arithmetic import (
     dot,
     factor_hessian,
     load_group,
+    log1p,
     multiply,
     pull_and_curvature,
     solve_factored,
@@ -154,7 +155,7 @@ def descend(
             first_step=short,
         )
     )
-    guessed = origin != FROM_START
+    guessed, converged = origin != FROM_START, True
     if not guessed:
         weigh_start(G, room)
     for first in range(0, len(order), WIDTH):
@@ -164,15 +165,14 @@ def descend(
         elif origin == FROM_NEIGHBOURS:
             extrapolate(G, room, first)
         tolerance = gather(tolerances, group_starts(order, first, 1), 0)
-        if not fit_group(G, room, tolerance, guessed):
-            return False
+        converged &= fit_group(G, room, tolerance, guessed)
         for i in range(min(WIDTH, len(order) - first)):
             fitted = weights[order[first + i]]
             for j in range(k):
                 fitted[j] = numbers_of(room.w + j)[i]
             errors[order[first + i]] = numbers_of(room.scratch)[i] ** 0.5
     release(memory)
-    return True
+    return converged
 
 
 @helper
@@ -274,7 +274,7 @@ def fit_group(G: Objective, room: DescentRoom, tolerance: Lanes, guessed: bool) 
             active &= negated(arrived)
             if not any_lane(active):
                 break
-        search_line(G, room, slope, moving & active)
+        search_line(G, room, slope, moving & active, at_start)
 
     room.scratch[0] = squared_bound
     return not any_lane(active)
@@ -370,7 +370,24 @@ def arrive(
 
 
 @inlined
-def search_line(G: Objective, room: DescentRoom, slope_at_start: Lanes, active: Mask) -> None:
+def first_length(room: DescentRoom, n: int, curvature: Lanes, newton: Lanes) -> Lanes:
+    """A better t than Newton's where the candidate's margin m moves far, and its loss bends.
+
+    With the rest of G taken as quadratic, m moves by z = c σ(−m − z). Lambert's W(c e⁻ᵐ) is near.
+    """
+    change, pull, v = room.change[n], room.pull[n], room.v[n]
+    c = change * change / (curvature - v * change * change)
+    log = log1p(smaller(c * pull * pull / v, 1e300))
+    z = smaller(log * (1.0 - log1p(log) / (2.0 + log)), c * pull)
+    pull, v = pull_and_curvature(room.margins[n] + z)
+    z -= (z - c * pull) / (1.0 + c * v)
+    return where((newton * change > 0.2) & (z > 0.1), z / change, newton)
+
+
+@inlined
+def search_line(
+    G: Objective, room: DescentRoom, slope_at_start: Lanes, active: Mask, at_start: bool
+) -> None:
     """Move the weights and the margins along the direction to near the least G.
 
     G is convex along the line, so this is Newton's method on its slope, kept inside a bracket.
@@ -384,6 +401,8 @@ def search_line(G: Objective, room: DescentRoom, slope_at_start: Lanes, active: 
         curvature += v[i] * change[i] * change[i]
         widest = larger(widest, magnitude(change[i]))
     t = where(active, (0.0 - slope_at_start) / curvature, 0.0)
+    if at_start:
+        t = first_length(room, n, curvature, t)
     low, high, wanted = splat(0.0), splat(INFINITY), SLOPE_LEFT * slope_at_start
     for trial in range(MOST_TRIALS):
         slope, curvature = penalty_slope + t * penalty_curvature, penalty_curvature

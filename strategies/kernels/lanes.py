@@ -52,7 +52,8 @@ _array, _singles_array = types.CPointer(_lanes), types.CPointer(_singles)
 register_model(_Vector)(lambda manager, t: models.PrimitiveModel(manager, t, t.numbers))
 
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
-# Called from kernels alone. They allocate nothing, so they skip reference counting.
+# Kernels skip reference counting. So they `release` by hand what an `allocating` function returns.
+allocating: Any = njit(_nrt=True, no_cpython_wrapper=True, **_OPTIONS)
 helper: Any = njit(_nrt=False, no_cpython_wrapper=True, **_OPTIONS)
 inlined: Any = njit(_nrt=False, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
 # For sums that may be taken in any order, which lets LLVM use vectors for them.
@@ -69,9 +70,9 @@ def kernel(function: Callable[..., Any]) -> Any:
     # numba's cache watches only the kernel's own file, but is filed under its qualified name.
     function.__qualname__ += f"_{_SOURCES}"
     try:
-        return njit(cache=True, nogil=True, **_OPTIONS)(function)
+        return njit(cache=True, nogil=True, _nrt=False, **_OPTIONS)(function)
     except RuntimeError:  # neither the package's folder nor the user's cache can be written
-        return njit(nogil=True, **_OPTIONS)(function)
+        return njit(nogil=True, _nrt=False, **_OPTIONS)(function)
 
 
 def _vector_among(kinds: Any) -> Any:
@@ -293,7 +294,7 @@ def _arrays_in(typing: Any, memory: Any, sizes: Any) -> Any:
     return result(memory, sizes), lower
 
 
-@njit(no_cpython_wrapper=True, **_OPTIONS)
+@allocating
 def reserve(sizes: Any) -> tuple[Array, Any]:
     """Memory, and in it a named tuple of arrays of Lanes, from the same tuple of their lengths."""
     total = 1
@@ -304,6 +305,14 @@ def reserve(sizes: Any) -> tuple[Array, Any]:
 
 
 @intrinsic
-def release(typing: Any, memory: Any) -> Any:
-    """numba frees memory after its last mention, and the arrays in it do not count as one."""
-    return types.none(memory), lambda context, *_: context.get_dummy_value()
+def _drop_reference(typing: Any, arrays: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        context.nrt.decref(builder, arrays, given[0])
+        return context.get_dummy_value()
+
+    return types.none(arrays), lower
+
+
+@allocating
+def release(arrays: Any) -> None:
+    _drop_reference(arrays)

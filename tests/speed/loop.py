@@ -1,6 +1,7 @@
 """The baselines: one scikit-learn fit for each candidate and label, and scikit-activeml.
 
-Both are timed on a sample of candidates and steps, and scaled up.
+With K classes the loop makes K fits for each label, one against the rest. Both are timed on a
+sample of candidates and steps, and scaled up.
 """
 
 import time
@@ -8,10 +9,16 @@ import warnings
 
 import numpy as np
 from scipy import sparse
+from sklearn.multiclass import OneVsRestClassifier
 
 from tests.oracle import liblinear
 
 NEEDS_POOL = {"eer", "ueer"}
+
+
+class _EachAgainstTheRest(OneVsRestClassifier):
+    def fit(self, X, y, sample_weight=None):  # scikit-activeml passes None for it
+        return super().fit(X, y)
 
 
 def cpu_seconds(work, repeats=1):
@@ -34,10 +41,15 @@ def loop_seconds(X_labeled, y_labeled, X_pool, candidates, sample, strategy="eer
         return cpu_seconds(lambda: liblinear().fit(X_labeled, y_labeled))
     stack = sparse.vstack if sparse.issparse(X_labeled) else np.vstack
     chosen = _evenly(candidates.shape[0], sample)
+    classes = np.unique(y_labeled)
     problems = [
-        (stack([X_labeled, candidates[[i]]]), np.append(y_labeled, label))
+        (
+            stack([X_labeled, candidates[[i]]]),
+            np.where(np.append(y_labeled, label) == positive, 1, -1),
+        )
         for i in chosen
-        for label in (1, -1)
+        for label in classes
+        for positive in (classes[1:] if len(classes) == 2 else classes)
     ]
 
     def fit_all():
@@ -60,7 +72,9 @@ def peer_seconds(X_labeled, y_labeled, X_pool, candidates, sample):
     )
 
     def query(points):
-        classifier = SklearnClassifier(liblinear(), classes=[-1, 1])
+        classes = np.unique(y_labeled)
+        model = liblinear() if len(classes) == 2 else _EachAgainstTheRest(liblinear())
+        classifier = SklearnClassifier(model, classes=classes)
         with warnings.catch_warnings(action="ignore"):
             MonteCarloEER(method="log_loss").query(
                 X_labeled, y_labeled.astype(float), classifier, candidates=points, X_eval=X_pool

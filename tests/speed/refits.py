@@ -4,6 +4,8 @@ CPU time on one thread, after warm-up. The real sets come from PREFMAP_DATA or a
 """
 
 import sys
+from functools import partial
+from itertools import count, islice
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -21,24 +23,27 @@ PUBLISHED = ("random", "eer", "ueer", "mli", "umli")
 PAPER_TRIALS = 20
 
 
-def map_problem(seed, pool=200):
-    X, y = synthetic.sample("gaussians", 10 + pool, seed=seed)
+def map_problem(seed, pool=200, classes=2):
+    X, y = synthetic.sample("gaussians", 10 + pool, seed=seed, classes=classes)
     return X[:10], y[:10], X[10:], Grid.around(X, 128).centres()
 
 
-def score_map():
+def score_map(classes):
     def measure(problem):
         return (
             cpu_seconds(lambda: strategies.score("eer", *problem), repeats=9),
-            loop_seconds(*problem, sample=100),
-            peer_seconds(*problem, sample=40),
+            loop_seconds(*problem, sample=200 // classes),
+            peer_seconds(*problem, sample=80 // classes),
         )
 
-    return np.mean([measure(map_problem(seed)) for seed in range(5)], axis=0)
+    problems = (map_problem(seed, classes=classes) for seed in count())
+    with_every_class = (one for one in problems if len(set(one[1])) == classes)
+    return np.mean([measure(problem) for problem in islice(with_every_class, 5)], axis=0)
 
 
-def whole_preference_map(jobs, count=1000):
-    *_, runs = repeat(data.load("gaussians"), RunSettings(), ["eer"], count, jobs=jobs)
+def whole_preference_map(jobs, repetitions=1000):
+    source = data.load("gaussians")
+    *_, runs = repeat(source, RunSettings(), ["eer"], repetitions, jobs=jobs)
     return preference_map(runs, "eer", Display())
 
 
@@ -53,13 +58,13 @@ def timed_run(trial, strategy):
     return cpu_seconds(lambda: traces.append(run_strategy(trial, strategy))), traces[0].queried
 
 
-def timed_runs(name, settings=PROTOCOL):
+def timed_runs(name, settings=PROTOCOL, trials=3, sample=12):
     times = []
-    for number in range(3):
+    for number in range(trials):
         trial = make_trial(data.load(name), settings, number)
         ours, queried = timed_run(trial, "eer")
-        loop = run_seconds(loop_seconds, trial, queried, steps=10, sample=12)
-        times.append((ours, loop, run_seconds(peer_seconds, trial, queried, steps=4, sample=8)))
+        loop = run_seconds(loop_seconds, trial, queried, 10, sample)
+        times.append((ours, loop, run_seconds(peer_seconds, trial, queried, 4, 1 + sample // 2)))
     return np.mean(times, axis=0)
 
 
@@ -75,14 +80,22 @@ def table_two():
     return PAPER_TRIALS * ours, PAPER_TRIALS * loop, None
 
 
+def _run(name, details, **options):
+    return f"Run on {name} ({details})", partial(timed_runs, name, **options)
+
+
 ROWS = {
-    "map": ("128×128 EER map, 10 labelled, pool 200", 1500, score_map),
-    "preference": ("Preference map: 1,000 runs of 20 queries", 1000, preferences),
-    "wdbc": ("Run on wdbc (30 features)", 100, lambda: timed_runs("wdbc")),
-    "letterIJ": ("Run on letterIJ (16 features)", 300, lambda: timed_runs("letterIJ")),
-    "3vs5": ("Run on 3vs5 (784 features)", 200, lambda: timed_runs("3vs5")),
-    "autos": ("Run on autos (8,014 features, sparse)", 150, lambda: timed_runs("autos")),
-    "table": ("All of Table II", 200, table_two),
+    "map": ("128×128 EER map, 10 labelled, pool 200", partial(score_map, 2)),
+    "map3": ("The same with three classes", partial(score_map, 3)),
+    "preference": ("Preference map: 1,000 runs of 20 queries", preferences),
+    "wdbc": _run("wdbc", "30 features"),
+    "letterIJ": _run("letterIJ", "16 features"),
+    "letterEF": _run("letterEF", "16 features"),
+    "3vs5": _run("3vs5", "784 features"),
+    "7vs9": _run("7vs9", "784 features"),
+    "autos": _run("autos", "8,014 features, sparse"),
+    "digits": _run("digits", "64 features, 10 classes", trials=1, sample=4),
+    "table": ("All of Table II", table_two),
 }
 
 
@@ -95,16 +108,16 @@ def duration(seconds):
 
 def main(rows):
     strategies.warm_up()
-    print("| Work | prefmap | The loop | Ratio | Target | scikit-activeml | Ratio |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
+    print("| Work | prefmap | The loop | Ratio | scikit-activeml | Ratio |")
+    print("|---|--:|--:|--:|--:|--:|")
     with strategies.threads(1), threadpool_limits(1):
         loop_seconds(*map_problem(0), sample=4), peer_seconds(*map_problem(0), sample=4)
-        for title, target, measure in (ROWS[row] for row in rows):
+        for title, measure in (ROWS[row] for row in rows):
             ours, loop, peer = measure()
             beside = "not timed |" if peer is None else f"{duration(peer)} | {peer / ours:,.0f}×"
             print(
                 f"| {title} | {duration(ours)} | {duration(loop)} | **{loop / ours:,.0f}×** "
-                f"| {target:,}× | {beside} |",
+                f"| {beside} |",
                 flush=True,
             )
 

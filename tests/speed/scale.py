@@ -11,6 +11,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import strategies
+from explorer.maps import Grid
 from tests.speed.loop import cpu_seconds
 from tests.speed.refits import map_problem, whole_preference_map
 
@@ -60,6 +61,15 @@ def one_query(name, cap, rows):
     return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
 
 
+def map_seconds(classes, shrink):
+    """CPU seconds on one thread for a score map, with 30 labelled rows whatever the classes."""
+    X = np.random.default_rng(0).normal(size=(230, 2))
+    y = np.arctan2(*X[:30].T).argsort().argsort() * classes // 30
+    grid = Grid.around(X, 128).centres()[: 128 * 128 // shrink]
+    with strategies.threads(1), threadpool_limits(1):
+        return cpu_seconds(lambda: strategies.score("eer", X[:30], y, X[30:], grid), 3)
+
+
 def main(shrink=1):
     print("| One query, 20 features | Pool | Time | Memory | Ten times the pool | Time | Memory |")
     print("|---|--:|--:|--:|--:|--:|--:|")
@@ -71,11 +81,15 @@ def main(shrink=1):
                 cells += [f"{size:,}", f"{1000 * seconds:,.0f} ms", f"{megabytes:.0f} MB"]
             print("|", " | ".join(cells), "|", flush=True)
     strategies.warm_up()
+    each = (
+        f"{1000 * map_seconds(classes, shrink):.0f} ms with {classes}" for classes in (3, 10, 30)
+    )
+    print("Score map by the number of classes:", ", ".join(each))
     for pool in (200, 2000):
         maps = partial(score_maps, [map_problem(seed, pool) for seed in range(5)])
         gain = gain_from_two_cores(maps, 21 // shrink or 1)
         print(f"Score map of a pool of {pool:,} on two cores: {gain}")
-    preferences = partial(whole_preference_map, count=1000 // shrink)
+    preferences = partial(whole_preference_map, repetitions=1000 // shrink)
     print(f"Preference map on two cores: {gain_from_two_cores(preferences, 5 // shrink or 1)}")
 
 

@@ -101,7 +101,7 @@ _STRATEGY_COLOURS = {
     "mval": "#4b3fa8",
     "tutor": "#e11d48",
 }
-_SPARE_COLOURS = ["#b07ee8", "#79b84a", "#f08a78", "#5f8787"]
+_SPARE_COLOURS = ["#ee6f57", "#79b84a", "#5f8787", "#b07ee8"]
 
 
 def strategy_colours(names: Sequence[str]) -> dict[str, str]:

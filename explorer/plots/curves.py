@@ -46,7 +46,7 @@ def curve_chart(whole: Learning, display: Display, steps: Sequence[int] = ()) ->
             "fill_color": np.array([colours[name] for name in one.curves]),
         }
         style = {"fill_color": "fill_color", "size": 10, "line_color": palette.PAPER}
-        return Layer(hv.Points, "Now", columns, style | {"show_legend": False})
+        return Layer(hv.Points, "Now", columns, style)
 
     options = {
         "xlabel": "Queries",
@@ -56,7 +56,6 @@ def curve_chart(whole: Learning, display: Display, steps: Sequence[int] = ()) ->
         "frame_width": 360,
         "frame_height": 260,
         "legend_position": "right",
-        "legend_opts": {"border_line_color": None, "spacing": 0},
     }
     frames = {step: [*layers, dots(step)] for step in steps} or {0: layers}
     return Chart(title(one.dataset, display), frames, options)

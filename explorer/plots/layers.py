@@ -6,6 +6,7 @@ A panel has the same layers at every stop of the slider, so that only their colu
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
+from zlib import crc32
 
 import holoviews as hv
 import holoviews.plotting.bokeh
@@ -56,14 +57,24 @@ class Chart:
     options: Mapping[str, Any]
 
     def overlay(self, stop: int) -> hv.Overlay:
-        return hv.Overlay([layer.shown() for layer in self.frames[stop]]).opts(
-            backend="bokeh",
-            title=self.title.replace("{", "{{").replace("}", "}}"),  # it is a format string
-            fontsize={"title": "14px", "labels": "12px", "ticks": "11px"},
-            hooks=[_tidy],
-            active_tools=[],
-            **self.options,
+        """Its last element is empty, and carries the options of the whole.
+
+        An overlay's own are lost when a user multiplies it. And `opts` on a Layout hands the last
+        element's options to every DynamicMap in it, so they name a group that no other panel has.
+        """
+        layers, group = (
+            [layer.shown() for layer in self.frames[stop]],
+            f"Frame{crc32(ascii(self.title).encode())}",
         )
+        options = {
+            "title": self.title.replace("{", "{{").replace("}", "}}"),  # it is a format string
+            "fontsize": {"title": "14px", "labels": "12px", "ticks": "11px"},
+            "hooks": [_tidy],
+            "active_tools": [],
+            **self.options,
+        }
+        frame = hv.Points([], list(self.frames[stop][0].columns)[:2], group=group)
+        return hv.Overlay([*layers, frame.opts({f"Points.{group}": options}, backend="bokeh")])
 
 
 def _tidy(plot: Any, _: object) -> None:

@@ -10,7 +10,7 @@ from matplotlib.colors import Colormap
 
 from explorer.figures import Picture, palette
 from explorer.figures.drawing.arrangement import Room
-from explorer.figures.drawing.legend import ColourBar, Legend
+from explorer.figures.drawing.legend import ColourScale, PlateLegend
 from explorer.figures.drawing.plate import Plate
 from explorer.figures.kinds.content import Series
 from explorer.figures.kinds.density_panel import DensityPanel
@@ -25,13 +25,13 @@ SIDE, POOL, TINTED_POOL, QUERY, START, STAR = 280, 5, 7.5, 9.5, 12, 19
 ROOM = Room(170, 170)
 
 
-def legend_of(picture: Picture) -> Legend:
+def legend_of(picture: Picture) -> PlateLegend:
     plate = picture.content.frames[0]
     assert isinstance(plate, Plate)
     return plate.legend(ROOM)
 
 
-def map_charts(series: Series, bar: ColourBar | None = None) -> list[Chart]:
+def map_charts(series: Series, bar: ColourScale | None = None) -> list[Chart]:
     """One for each panel. Only the last has the colour bar, since all share it."""
     charts = []
     for index, (title, panels) in enumerate(series.maps.items(), 1):
@@ -41,12 +41,12 @@ def map_charts(series: Series, bar: ColourBar | None = None) -> list[Chart]:
         frames = {stop: layers(one, bar=own_bar) for stop, one in panels.items()}
         grid, (x, y) = first.grid, first.axis_names
         options = {"xlabel": x, "ylabel": y, "xlim": grid.extent[:2], "ylim": grid.extent[2:]}
-        size = {"frame_width": SIDE, "frame_height": SIDE, "show_legend": False}
+        size = {"frame_width": SIDE, "frame_height": SIDE}
         charts.append(Chart(title, frames, options | size))
     return charts
 
 
-def _of_run(panel: RunPanel, first: RunPanel, bar: ColourBar | None) -> list[Layer]:
+def _of_run(panel: RunPanel, first: RunPanel, bar: ColourScale | None) -> list[Layer]:
     """`first` decides the layers, which must be the same when the pool has run out."""
     layers, in_plane = [], panel.trial.to_features is not None
     if first.shades is not None:
@@ -68,7 +68,7 @@ def _of_run(panel: RunPanel, first: RunPanel, bar: ColourBar | None) -> list[Lay
     return [*layers, order, _marks(panel), numbers]
 
 
-def _of_density(panel: DensityPanel, bar: ColourBar | None) -> list[Layer]:
+def _of_density(panel: DensityPanel, bar: ColourScale | None) -> list[Layer]:
     one, layers = panel.map, []
     if panel.coloured:
         signed = isinstance(one, DifferenceMap)
@@ -84,19 +84,23 @@ def _of_density(panel: DensityPanel, bar: ColourBar | None) -> list[Layer]:
 
 
 def _image(
-    grid: Grid, shades: Floats, name: str, values: Floats, colours: Colormap, bar: ColourBar | None
+    grid: Grid,
+    shades: Floats,
+    name: str,
+    values: Floats,
+    colours: Colormap,
+    bar: ColourScale | None,
 ) -> Layer:
     """The shade, from 0 to 1, gives the colour. The value is there for hover and for users."""
     columns = {"x": grid.x, "y": grid.y, "shade": shades, name: values}
     return Layer(hv.Image, "Map", columns, _colouring(colours, bar), {name: name})
 
 
-def _colouring(colours: Colormap, bar: ColourBar | None) -> dict[str, Any]:
+def _colouring(colours: Colormap, bar: ColourScale | None) -> dict[str, Any]:
     style: dict[str, Any] = {"cmap": palette.hex_colours(colours), "clim": (0, 1)}
     if bar is not None:
-        style |= {"colorbar": True, "cticks": sorted(bar.ticks.items())}
+        style |= {"colorbar": True, "clabel": bar.title, "cticks": sorted(bar.ticks.items())}
         style["colorbar_opts"] = {
-            "title": bar.title,
             "title_text_font_style": "normal",
             "width": 10,
             "bar_line_color": None,
@@ -104,7 +108,7 @@ def _colouring(colours: Colormap, bar: ColourBar | None) -> dict[str, Any]:
     return style
 
 
-def _pool(panel: RunPanel, tinted: bool, bar: ColourBar | None) -> Layer:
+def _pool(panel: RunPanel, tinted: bool, bar: ColourScale | None) -> Layer:
     """All rows at every step, so that little changes. The labelled ones have no size here."""
     pool, count = panel.scores.pool, len(panel.points)
     columns, tips = _points(panel, panel.points, range(count)), {"point": "id", "class": "name"}

@@ -55,12 +55,13 @@ def plot(kind: str, **settings: Any) -> hv.core.Dimensioned:
     panels = [_with_slider(chart, series) for chart in charts]
     if len(panels) == 1:
         return panels[0]
+    one_plane = bool(series.maps) and len(picture.recipe.view["dataset"]) == 1
     across = 2 if len(panels) == 4 or not series.maps else MOST_ACROSS
-    return hv.Layout(panels).cols(across).opts(shared_axes=False, backend="bokeh")
+    return hv.Layout(panels).cols(across).opts(shared_axes=one_plane, backend="bokeh")
 
 
 def _with_slider(chart: Chart, series: Series) -> hv.DynamicMap | hv.Overlay:
-    """A HoloMap would draw every frame before it shows the first, which takes many seconds."""
+    """A HoloMap would draw every frame before it shows the first, which takes half a minute."""
     frames = {stop: chart.overlay(stop) for stop in chart.frames}
     if len(frames) == 1:
         return frames[series.opening]
@@ -70,5 +71,5 @@ def _with_slider(chart: Chart, series: Series) -> hv.DynamicMap | hv.Overlay:
 
 @cache
 def _load_bokeh() -> None:
-    """Inline, so that a notebook asks for nothing from outside."""
+    """Inline, so that a notebook works without a network."""
     hv.extension("bokeh", inline=True, logo=False)

@@ -20,7 +20,7 @@ from bokeh.models import ColumnDataSource, HoverTool, Plot
 from bokeh.util.paths import static_path
 
 from explorer.figures import Picture
-from explorer.figures.drawing.legend import Legend, legend_alone
+from explorer.figures.drawing.legend import PlateLegend, legend_alone
 from explorer.figures.files.formats import FORMATS
 from explorer.figures.files.rendering import still
 from explorer.maps.grid import Floats
@@ -66,7 +66,7 @@ def _with_frames(chart: Chart) -> Plot:
     """The Bokeh plot. Its tags pair each source that changes with its data at every stop."""
     plot = hv.render(chart.overlay(list(chart.frames)[-1]), backend="bokeh")
     plot.tags = []
-    for renderer, *layers in zip(plot.renderers, *chart.frames.values(), strict=True):
+    for renderer, *layers in zip(plot.renderers[:-1], *chart.frames.values(), strict=True):
         source = renderer.data_source
         frames = [_columns(layer) for layer in layers]
         changing = [name for name in frames[0] if _varies([one[name] for one in frames])]
@@ -117,6 +117,6 @@ def _as_json(plot: Plot) -> Any:
     return json.loads(text)
 
 
-def _legend(legend: Legend) -> str:
+def _legend(legend: PlateLegend) -> str:
     plain = replace(legend, bar=legend.bar and replace(legend.bar, hatched=False))
     return b64encode(still(legend_alone(plain), "svg")).decode()

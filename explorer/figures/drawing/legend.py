@@ -35,7 +35,7 @@ HATCH = "/////"
 
 
 @dataclass(frozen=True)
-class ColourBar:
+class ColourScale:
     """A colour bar. Ticks are placed from 0 to 1, and `hatched` is for the lower half."""
 
     colormap: Colormap
@@ -45,11 +45,11 @@ class ColourBar:
 
 
 @dataclass(frozen=True)
-class Legend:
+class PlateLegend:
     """`entries` pairs each label with an artist, or with a tuple of them side by side."""
 
     entries: Sequence[tuple[str, Any]] = ()
-    bar: ColourBar | None = None
+    bar: ColourScale | None = None
     footnotes: Sequence[str] = ()
     handle: float = 12
 
@@ -57,7 +57,7 @@ class Legend:
 class FittedLegend:
     """A legend at a given width: the bar beside the entries if there is room, else under them."""
 
-    def __init__(self, legend: Legend, page: float) -> None:
+    def __init__(self, legend: PlateLegend, page: float) -> None:
         self._legend, self._page, room = legend, page, page - 2 * MARGIN
         self._labels = [
             fitted(label, room - legend.handle - 2 * HANDLE_PAD, 3) for label, _ in legend.entries
@@ -140,7 +140,7 @@ class FittedLegend:
             handler_map={tuple: HandlerTuple(ndivide=None, pad=0.1)},
         )
 
-    def _draw_bar(self, figure: Figure, bar: ColourBar, middle: float, top: float) -> None:
+    def _draw_bar(self, figure: Figure, bar: ColourScale, middle: float, top: float) -> None:
         length, top = (
             min(BAR_LENGTH, self._bar_width - 2 * self._ends),
             top + height_of(self._title),
@@ -157,7 +157,7 @@ class FittedLegend:
         ax.set_xticks(list(ticks), list(ticks.values()))
 
 
-def legend_alone(legend: Legend) -> Figure:
+def legend_alone(legend: PlateLegend) -> Figure:
     """At the width of a column, for a page whose panels are drawn by other means."""
     with print_style():
         fitting = FittedLegend(legend, points("column"))

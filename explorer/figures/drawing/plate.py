@@ -11,8 +11,8 @@ from matplotlib.ticker import NullFormatter
 from matplotlib.transforms import Affine2D, ScaledTranslation
 
 from explorer.figures.drawing.arrangement import SMALL_PITCH, Panel, Room, around, arrange
-from explorer.figures.drawing.layout import TITLE_PAD, FilledSlot, Layout, lay_out
-from explorer.figures.drawing.legend import FittedLegend, Legend
+from explorer.figures.drawing.layout import TITLE_PAD, FilledSlot, PlateLayout, lay_out
+from explorer.figures.drawing.legend import FittedLegend, PlateLegend
 from explorer.figures.drawing.style import (
     HAIRLINE,
     LINE,
@@ -38,7 +38,7 @@ class Plate:
     """
 
     panels: Sequence[Panel]
-    legend: Callable[[Room], Legend]
+    legend: Callable[[Room], PlateLegend]
     width: str
     aspect: float = 1.0
     least_pitch: float = SMALL_PITCH
@@ -96,7 +96,9 @@ def _paint(ax: Axes, panel: Panel, room: Room) -> None:
     panel.paint(ax, room)
 
 
-def _draw_slot(figure: Figure, layout: Layout, filled: FilledSlot, left: float, top: float) -> None:
+def _draw_slot(
+    figure: Figure, layout: PlateLayout, filled: FilledSlot, left: float, top: float
+) -> None:
     slot, width, height = filled.slot, layout.width, layout.height
     ax = figure.add_axes(box(figure, left, top, width, height))
     corner = (width_of(slot.corner, True) + 2 * PAD + 1, LINE) if slot.corner else (0, 0)

@@ -10,7 +10,7 @@ from explorer.figures.drawing import marks
 from explorer.figures.drawing.arrangement import Panel, Room
 from explorer.figures.drawing.axis import Axis
 from explorer.figures.drawing.labels import draw_labels, place_labels
-from explorer.figures.drawing.legend import Legend
+from explorer.figures.drawing.legend import PlateLegend
 from explorer.figures.drawing.plate import Plate
 from explorer.figures.drawing.style import points
 from explorer.figures.drawing.text import fitted
@@ -61,10 +61,10 @@ def cost(summary: Summary, display: Display) -> Content:
         texts, offsets = labels(room)
         draw_labels(ax, texts, anchors, offsets, zorder=4)
 
-    def legend(room: Room) -> Legend:
+    def legend(room: Room) -> PlateLegend:
         """Only for the names that found no place beside their marks."""
         unplaced = [i for i, offset in enumerate(labels(room)[1]) if offset is None]
-        return Legend([(titles[i], marks.sample(**styles[i])) for i in unplaced])
+        return PlateLegend([(titles[i], marks.sample(**styles[i])) for i in unplaced])
 
     caption = captions.sentences(
         f"Mean area under the learning curve (ALC) of {MEASURES[summary.measure]} against CPU",

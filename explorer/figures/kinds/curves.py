@@ -16,7 +16,7 @@ from explorer.figures import palette
 from explorer.figures.drawing import marks
 from explorer.figures.drawing.arrangement import Panel, Room, check_panel_count
 from explorer.figures.drawing.axis import Axis
-from explorer.figures.drawing.legend import Legend
+from explorer.figures.drawing.legend import PlateLegend
 from explorer.figures.drawing.plate import Plate
 from explorer.figures.kinds import captions
 from explorer.figures.kinds.content import Content, Series
@@ -122,7 +122,7 @@ def _content(whole: Sequence[Learning], display: Display, opening: str, closing:
     )
     width = display.width or ("column" if len(panels) == 1 else "page")
     pitch = ROOMY_PITCH if len(panels) <= FEW_PANELS else LEAST_PITCH
-    plate = Plate(panels, lambda _: Legend(entries, handle=17), width, ASPECT, pitch)
+    plate = Plate(panels, lambda _: PlateLegend(entries, handle=17), width, ASPECT, pitch)
     return Content([plate], caption, COLUMNS, lambda: _rows(whole), series=Series(curves=whole))
 
 

@@ -10,7 +10,7 @@ from explorer import maps
 from explorer.figures import palette
 from explorer.figures.drawing import marks
 from explorer.figures.drawing.arrangement import Panel, fitting_width
-from explorer.figures.drawing.legend import ColourBar, Legend
+from explorer.figures.drawing.legend import ColourScale, PlateLegend
 from explorer.figures.drawing.plate import Plate
 from explorer.figures.drawing.style import HAIRLINE
 from explorer.figures.kinds import captions
@@ -52,7 +52,7 @@ def preference(request: Request) -> Content:
         request.check_size(len(done) * len(names), len(stops))
     panels = _panels(request, done, names, stops, maps.preference_map)
 
-    bar = ColourBar(palette.PREFERENCE, *_numbers_on_bar(panels, "Query density", signed=False))
+    bar = ColourScale(palette.PREFERENCE, *_numbers_on_bar(panels, "Query density", signed=False))
     shown = max(len(panel.runs) for panel in panels.values())
     entries = [(counted(shown, "sample run"), marks.sample(**RUN | {"lw": 0.6}))] * bool(shown)
     opening = f"Preference map{'s' * (len(panels) > 1)} of {captions.titles(names, display)}"
@@ -66,7 +66,7 @@ def preference(request: Request) -> Content:
 
     words = {stop: f"{unit} {stop} alone" if stop else "Overall" for stop in stops}
     return Content(
-        [_plate(request, done, panels, Legend(entries, bar))],
+        [_plate(request, done, panels, PlateLegend(entries, bar))],
         _caption(
             request,
             done,
@@ -125,7 +125,9 @@ def difference(request: Request) -> Content:
             head = ("map", dataset, name, against)
             yield from _cells(head, one.grid, one.difference, one.beyond_noise)
 
-    legend = Legend(entries, ColourBar(palette.DIFFERENCE, *numbers, hatched=True), footnotes)
+    legend = PlateLegend(
+        entries, ColourScale(palette.DIFFERENCE, *numbers, hatched=True), footnotes
+    )
     return Content(
         [_plate(request, done, panels, legend)],
         _caption(request, done, [*names, against], opening, meaning, *footnotes),
@@ -200,7 +202,7 @@ def _numbers_on_bar(panels: Panels, title: str, *, signed: bool) -> tuple[str, d
     return title, palette.density_ticks(next(iter(panels.values())).peak, signed=signed)
 
 
-def _plate(request: Request, done: BySet, densities: Panels, legend: Legend) -> Plate:
+def _plate(request: Request, done: BySet, densities: Panels, legend: PlateLegend) -> Plate:
     display = request.view.display
     panels = [
         Panel(

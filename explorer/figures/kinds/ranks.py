@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from explorer.benchmark import SIGNIFICANCE, Ranking, Summary
 from explorer.figures import palette
-from explorer.figures.drawing.legend import FittedLegend, Legend
+from explorer.figures.drawing.legend import FittedLegend, PlateLegend
 from explorer.figures.drawing.style import (
     HAIRLINE,
     LINE,
@@ -75,7 +75,7 @@ class Diagram:
             ]
             bottom = max(side[-1] for side in bottoms)
             legend = FittedLegend(
-                Legend(footnotes=[self.ranking.untested] * bool(self.ranking.untested)), page
+                PlateLegend(footnotes=[self.ranking.untested] * bool(self.ranking.untested)), page
             )
             height = bottom + legend.height + MARGIN
             figure = blank_figure(page, height)

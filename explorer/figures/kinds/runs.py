@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.figures import palette
 from explorer.figures.drawing.arrangement import Panel, Room, fitting_width
-from explorer.figures.drawing.legend import ColourBar, Legend
+from explorer.figures.drawing.legend import ColourScale, PlateLegend
 from explorer.figures.drawing.marks import axes_of
 from explorer.figures.drawing.plate import Plate
 from explorer.figures.kinds import captions
@@ -88,15 +88,15 @@ def _plate(runs: SingleRuns, shown: Sequence[int], heading: str = "") -> Plate:
         meaning = (
             "Percentile of the score" if display.colour == "rank" else "Score, lowest to highest"
         )
-        bar = ColourBar(palette.SCORE, f"{meaning}, in each panel", ticks)
+        bar = ColourScale(palette.SCORE, f"{meaning}, in each panel", ticks)
     longest = max(len(one.numbered) for one in runs.panels.values())
     classes = captions.class_names([one.trial.class_names for one in runs.panels.values()])
 
-    def legend(room: Room) -> Legend:
+    def legend(room: Room) -> PlateLegend:
         footnotes = _remarks(runs) if bar else []
         if longest > most_numbers(room):
             footnotes.append(f"Only the first {most_numbers(room)} queries are numbered.")
-        return Legend(legend_entries(classes, runs.panels.values()), bar, footnotes)
+        return PlateLegend(legend_entries(classes, runs.panels.values()), bar, footnotes)
 
     return Plate(panels, legend, display.width or fitting_width(panels), heading=heading)
 

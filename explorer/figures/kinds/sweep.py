@@ -12,7 +12,7 @@ from explorer.benchmark.statistics import band
 from explorer.figures.drawing import marks
 from explorer.figures.drawing.arrangement import Panel, Room
 from explorer.figures.drawing.axis import Axis, number
-from explorer.figures.drawing.legend import Legend
+from explorer.figures.drawing.legend import PlateLegend
 from explorer.figures.drawing.plate import Plate
 from explorer.figures.drawing.style import points
 from explorer.figures.kinds import captions
@@ -79,7 +79,7 @@ def sweep(summary: Summary, display: Display) -> Content:
     ticks = tuple((place, _label(value)) for value, place in places.items())
     x = Axis(_AXIS_NAMES.get(setting, setting), ends[0] - side, ends[1] + side, fixed=ticks)
     y = Axis(captions.alc_in_words(summary), low - spare, high + spare)
-    legend = Legend(strategy_entries(styles, display, banded=banded), handle=17)
+    legend = PlateLegend(strategy_entries(styles, display, banded=banded), handle=17)
     width = display.width or "column"
     aspect = 0.72 if points(width) < points("page") else 0.45
     caption = captions.sentences(

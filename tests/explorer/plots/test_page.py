@@ -53,9 +53,9 @@ def test_four_strategies_and_twenty_steps_are_small_and_play(browser, tmp_path):
             shades = page.evaluate(COLUMN, [2, 0, "image"])
             np.testing.assert_allclose(shades, panel.shades.ravel(), atol=1 / 256)
             marked = [*panel.trial.start, *panel.scores.queried, *panel.next_picks]
-            assert page.evaluate(COLUMN, [2, -2, "id"]) == marked
-            assert page.evaluate(COLUMN, [2, -1, "number"]) == [str(n + 1) for n in range(step)]
-            assert page.evaluate(COLUMN, [4, -1, "queries"]) == [step] * 4
+            assert page.evaluate(COLUMN, [2, -3, "id"]) == marked
+            assert page.evaluate(COLUMN, [2, -2, "number"]) == [str(n + 1) for n in range(step)]
+            assert page.evaluate(COLUMN, [4, -2, "queries"]) == [step] * 4
         page.click("button")
         expect(page.locator("output")).to_have_text("After 20 queries", timeout=30_000)
         expect(page.locator("button")).to_have_text("Play")

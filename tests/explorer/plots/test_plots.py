@@ -3,7 +3,7 @@
 import holoviews as hv
 import numpy as np
 import pytest
-from bokeh.models import ColorBar, HoverTool
+from bokeh.models import ColorBar, HoverTool, Plot
 
 from explorer.data import load
 from explorer.maps import Grid, preference_map, repeat, score_map
@@ -24,7 +24,7 @@ def test_each_step_has_its_exact_scores_and_queries():
     shown = plot("score", strategies="ueer", resolution=8, step=2, **RUN)
     trial = make_trial(load("gaussians"), RunSettings(**RUN))
     queried = run_strategy(trial, "ueer").queried.tolist()
-    assert (shown.kdims[0].values, shown.kdims[0].default) == ([0, 1, 2, 3], 2)
+    assert (shown.keys(), shown.kdims[0].default) == ([0, 1, 2, 3], 2)
     for step in range(3):
         expected = score_map(trial, "ueer", queried[:step], Grid.around(trial.points, 8))
         scores = layer(shown[step], "Map").dimension_values("score", flat=False)
@@ -57,8 +57,17 @@ def test_a_plot_is_drawn_with_hover_beside_and_under_a_users_own(kind, more, cap
     given = {"strategies": "mmc", "repetitions": 6, "resolution": 8, **RUN} | more
     drawn = hv.render(plot(kind, **given) * hv.VLine(0) + hv.Curve([1, 2]), backend="bokeh")
     assert list(drawn.select({"type": HoverTool}))
+    titles = {one.title.text for one in drawn.select({"type": Plot})}
+    assert titles & {"mmc", "gaussians"}
     assert len(list(drawn.select({"type": ColorBar}))) == (kind not in ("trajectory", "curves"))
     assert [record.getMessage() for record in caplog.records] == []
+
+
+def test_panels_keep_their_own_titles_under_a_users_options():
+    shown = plot("trajectory", strategies="mmc,entropy", **RUN)
+    hv.render(shown)
+    shown = shown.opts(toolbar="left").opts(hv.opts.Points(alpha=0.5)) * hv.HLine(0)
+    assert {one.title.text for one in hv.render(shown).select({"type": Plot})} == {"mmc", "entropy"}
 
 
 def test_the_curves_of_a_results_file():

@@ -1,7 +1,8 @@
 """The page's own components. Their JavaScript and CSS are in static/, their HTML in templates/."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import jinja2
 import panel as pn
 import param
 from panel.custom import JSComponent
+from panel.io.state import set_curdoc
 
 from explorer.app.state.controls import CONTROLS, in_page_words
 from explorer.app.state.tab import Tab
@@ -37,15 +39,23 @@ def static(*names: str) -> str:
     return "\n".join((STATIC / name).read_text(encoding="utf-8") for name in names)
 
 
-@contextmanager
-def one_update() -> Iterator[None]:
-    """Send only the last value of each change. Panel 1.9's own `hold` can strand a message."""
-    document = pn.state.curdoc
-    document.hold("combine")
-    try:
-        yield
-    finally:
-        document.unhold()
+def change_page(context: Any, change: Callable[[], Any]) -> Future[None]:
+    """From any thread, make a change on the event loop, under the lock of a session's document.
+
+    Panel may call a handler without that lock, and its own `hold` can strand a message.
+    """
+
+    def locked(document: Any) -> None:
+        with set_curdoc(document):
+            document.hold("combine")
+            try:
+                change()
+            finally:
+                document.unhold()
+
+    server_loop = context.server_context.application_context.io_loop
+    loop = getattr(server_loop, "asyncio_loop", server_loop)  # Tornado's wraps asyncio's
+    return asyncio.run_coroutine_threadsafe(context.with_locked_document(locked), loop)
 
 
 class Component(JSComponent):
@@ -60,8 +70,11 @@ class Component(JSComponent):
         self._tab, self._handlers = tab, handlers
 
     def _handle_msg(self, message: dict[str, Any]) -> None:
-        with one_update(), self._tab.action(message["gesture"]):
-            self._handlers[message["action"]](message["value"])
+        def act() -> None:
+            with self._tab.action(message["gesture"]):
+                self._handlers[message["action"]](message["value"])
+
+        change_page(pn.state.curdoc.session_context, act)
 
 
 class Markup(Component):

@@ -1,6 +1,5 @@
 """Work off the event loop. A newer request cancels the older, whose results are never drawn."""
 
-import asyncio
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import suppress
@@ -8,9 +7,8 @@ from threading import Thread, current_thread
 from typing import Any, TypeVar
 
 import panel as pn
-from panel.io.state import set_curdoc
 
-from explorer.app.components import one_update
+from explorer.app.components import change_page
 from explorer.app.state.controls import message_for
 
 Result = TypeVar("Result")
@@ -60,12 +58,4 @@ class BackgroundJob:
         """Show a result under the document's lock, unless the job is cancelled before then."""
         self.end_if_unwanted()
         thread = current_thread()
-
-        async def deliver(document: Any) -> None:
-            if thread is self._thread:
-                with set_curdoc(document), one_update():
-                    show(result)
-
-        server_loop = self._context.server_context.application_context.io_loop
-        loop = getattr(server_loop, "asyncio_loop", server_loop)  # Tornado's wraps asyncio's
-        asyncio.run_coroutine_threadsafe(self._context.with_locked_document(deliver), loop).result()
+        change_page(self._context, lambda: thread is self._thread and show(result)).result()

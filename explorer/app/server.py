@@ -101,7 +101,8 @@ def serve(
 def _is_news(record: logging.LogRecord) -> bool:
     """A tab may close while a picture is on its way. That is no fault."""
     error = record.exc_info[1] if record.exc_info else None
-    return not isinstance(error, WebSocketClosedError | StreamClosedError)
+    closed = isinstance(error, WebSocketClosedError | StreamClosedError)
+    return not closed and "as connection was closed" not in record.getMessage()
 
 
 def usable_port(address: str, port: int | None) -> int:

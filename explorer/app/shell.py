@@ -7,7 +7,7 @@ from panel.io.resources import LOCAL_DIST
 from panel.viewable import Viewable
 
 from explorer.app.benchmark.page import BenchmarkPage
-from explorer.app.components import Browser, Markup, one_update, static, templates
+from explorer.app.components import Browser, Markup, change_page, static, templates
 from explorer.app.explore.page import ExplorePage
 from explorer.app.explore.tools import TOOL_WORDS
 from explorer.app.export import ExportDialog
@@ -71,13 +71,13 @@ class _Shell:
             tab, "scenes", "header", scene=lambda name: tab.apply(SCENES[name].seen_from)
         )
         self._notices = Markup(tab, "notices", "header", dismiss=lambda _: tab.tell())
-        self._status = Markup(tab, "status", "header", retry=lambda _: self._show_link(tab.link))
+        self._problem = Markup(tab, "problem", "header", retry=lambda _: self._show_link(tab.link))
         self.parts: dict[str, Viewable] = {
             "browser": self._browser,
             "header": self._header,
             "scenes": self._scenes,
             "notices": self._notices,
-            "status": self._status,
+            "problem": self._problem,
             "export": export.markup,
             **table.parts,
             **Sidebar(tab).parts,
@@ -89,8 +89,7 @@ class _Shell:
 
     def _on_load(self) -> None:
         self._loaded = True
-        with one_update():
-            self._start()
+        change_page(pn.state.curdoc.session_context, self._start)
 
     def _greet(self, hello: dict[str, Any]) -> None:
         self._hello = hello
@@ -105,7 +104,7 @@ class _Shell:
         self._browser.param.update(key=tab.own.key, live=True)
         state = ["notices", "problem", "progress", "activity", "layout", "dialog"]
         tab.param.watch(lambda *_: self._show_state(), state)
-        with pn.state.curdoc.models.freeze():
+        with tab.action(), pn.state.curdoc.models.freeze():
             tab.open(self._hello["query"])
 
     def _show_link(self, link: Link) -> None:
@@ -120,8 +119,8 @@ class _Shell:
 
     def _show_state(self) -> None:
         tab, link = self._tab, self._tab.link
-        self._notices.show(notices=tab.notices if self._browser.live else [])
-        self._status.show(problem=tab.problem, activity=tab.activity)
+        self._notices.show(notices=tab.notices if self._browser.live else [], activity=tab.activity)
+        self._problem.show(problem=tab.problem)
         self._browser.flags = {
             "page": link.page,
             "layout": tab.layout,

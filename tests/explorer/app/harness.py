@@ -129,7 +129,12 @@ class BrowserTab:
         def pause(seconds):
             self.page.wait_for_timeout(1000 * seconds)
 
-        return wait_until(condition, PATIENCE_SECONDS, pause)
+        try:
+            return wait_until(condition, PATIENCE_SECONDS, pause)
+        except AssertionError as error:
+            error.add_note(f"{self.page.url} {self.text('[role=alert]:visible')} {self.faults}")
+            error.add_note(self.server.log)
+            raise
 
     def settle(self, progress=("ready", "failed")):
         """Wait until the picture is whole, and every map on the page has been laid out."""

@@ -45,7 +45,10 @@ def test_it_runs_in_a_cell_on_the_notebooks_own_data_and_strategy(context, tmp_p
         page.goto(f"http://127.0.0.1:{port}/lab/tree/a.ipynb?token=test")
         page.get_by_text("| Idle").wait_for()
         page.locator(".jp-Cell .cm-content").press("Control+Enter")
-        output = page.locator(".jp-OutputArea :is(iframe, [data-mime-type$=error])").first
+        output = page.locator(
+            ".jp-OutputArea :is(iframe, [data-mime-type$=stderr]:has-text('Error'))"
+        ).first
+        page.screenshot(path="/tmp/w/app/fail.png")
         frame = output.element_handle().content_frame()
         assert frame, output.inner_text()
         frame.wait_for_function("isSettled(['ready'])")

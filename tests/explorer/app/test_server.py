@@ -66,7 +66,8 @@ def test_behind_a_proxy_a_dropped_connection_comes_back_with_its_upload_and_its_
             assert tab.link == link
             tab.press("Forward")
             tab.page.close()
-        assert (server.process.returncode, "Traceback" in server.log) == (0, False)
+            assert "Traceback" not in server.log
+        assert server.process.returncode == 0  # after Ctrl+C
 
 
 def test_panels_own_server_comes_alive_on_a_slow_machine_and_gives_no_file_away(context, tmp_path):

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 import strategies
 from explorer import progress
@@ -23,7 +24,8 @@ from explorer.trial import entry
 from explorer.trial.features import fit_cleaning, fit_feature_map
 from explorer.wording import counted
 
-USUAL_STRATEGY = "entropy"
+# The best in batches on the benchmark needs the logistic model's weights.
+USUAL_STRATEGY, FOR_OTHER_MODELS = "tutor", "margin"
 SETTINGS = (*(one.name for one in fields(Reading)), "model", "C", "scaling", "features")
 SETTINGS += ("candidates", "seed")
 MOST_ROWS = Integer(1, 1000)
@@ -84,7 +86,7 @@ def suggest(
     n : int
         How many rows.
     strategy : str or function, optional
-        By default the one that does best in batches on the benchmark.
+        By default `tutor`, which does best in batches, or `margin` if the model is not logistic.
     predictions : path, optional
         A CSV file to write, with each row's predicted class and probabilities.
     **settings
@@ -121,7 +123,8 @@ def find_suggestion(
     if not isinstance(settings.get("model", ""), str):
         settings = settings | {"model": strategies.model_name(settings["model"])}
     view, n = View().with_(**settings), MOST_ROWS.read("n", n)
-    chosen = entry(USUAL_STRATEGY if strategy is None else strategy, view.run)
+    usual = USUAL_STRATEGY if strategies.get_model(view.run.model).has_weights else FOR_OTHER_MODELS
+    chosen = entry(usual if strategy is None else strategy, view.run)
     if is_named(data) and not os.path.exists(data):
         raise UserError(f"Every row of {data} has its label. Give a table of your own.")
 
@@ -136,7 +139,8 @@ def find_suggestion(
         tell(f"{chosen.name} chooses among {counted(left, 'row')} without a label.")
     else:
         tell("Every row has a label, so there is none to suggest.")
-    return Suggestion(table, sheet, learner, learner.ask(n))
+    with threadpool_limits(1):  # the matrices are small, and threads only wait for each other
+        return Suggestion(table, sheet, learner, learner.ask(n))
 
 
 def check_destinations(table: Any, **destinations: Any) -> None:

@@ -139,7 +139,8 @@ class Strategy:
         else:
             scores = self.scores(state, candidates)
         # A model that has seen one class at most may score all alike. The file's order is no guide.
-        if scores[0] == scores[-1] and not np.ptp(scores) and len(set(state.labeled_classes)) < 2:
+        alike = scores[0] == scores[-1] > -np.inf and not np.ptp(scores)
+        if alike and len(set(state.labeled_classes)) < 2:
             return _rng(state).permutation(len(scores))[:count]
         return best_of(scores, count)
 

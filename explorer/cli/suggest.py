@@ -17,7 +17,7 @@ from explorer.settings import Reading
 @click.option(
     "--strategy",
     metavar="NAME",
-    help="How to choose.  [default: the best in batches on the benchmark]",
+    help="How to choose.  [default: tutor, or margin with another model]",
 )
 @click.option(
     "-o", "--out", metavar="FILE", help="Write the rows here.  [default: standard output]"

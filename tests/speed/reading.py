@@ -1,4 +1,7 @@
-"""Reading 100,000 × 50 against `pandas.read_csv`: `python -m tests.speed.reading [ROWS]`."""
+"""Reading 100,000 × 50, and `suggest` on it, against `pandas.read_csv`.
+
+`python -m tests.speed.reading [ROWS]`
+"""
 
 import sys
 import tempfile
@@ -8,7 +11,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from explorer.data import read_table
+from explorer.data import own, read_table
+from explorer.settings import Reading
+from explorer.suggest import suggest
 
 COLUMNS, REPEATS, TARGET = 50, 5, 3.0
 
@@ -31,6 +36,10 @@ def cases(rows):
     return [(name, table.assign(label=label), options) for name, table, options in tables]
 
 
+def read(path):
+    return own.read(path, Reading(), unfinished=True)
+
+
 def cpu_seconds(read, path, **options):
     start = time.process_time()
     read(path, **options)
@@ -50,8 +59,15 @@ def main(rows=100_000):
             ours, theirs = np.min(times, axis=0)
             ratios.append(ours / theirs)
             print(f"{name:26} {ours:5.2f} s   pandas {theirs:5.2f} s   {ratios[-1]:.1f}×")
-    print(f"Target: at most {TARGET:g}×.")
-    return max(ratios) > TARGET
+        table = cases(rows)[1][1]
+        table.assign(label=table.label[:200]).to_csv(path, index=False)
+        times = [[cpu_seconds(one, path) for one in (suggest, read, pd.read_csv)] for _ in range(3)]
+        whole, ours, theirs = np.min(times, axis=0)
+        print(
+            f"suggest {whole:.2f} s: {whole / ours:.1f}× our reading, {whole / theirs:.1f}× pandas'"
+        )
+    print(f"Targets: reading at most {TARGET:g}× pandas, and suggest 5× reading.")
+    return max(ratios) > TARGET or whole > 5 * ours
 
 
 if __name__ == "__main__":

@@ -46,7 +46,8 @@ def run_prefmap(words, target, command):
         return open_page(Server(*words[1:], cwd=Path.cwd()))
     extra = SHORTER.get(" ".join(words[:2])) or SHORTER.get(words[0], [])
     status, output, errors = command(*words, *extra)
-    assert (status, bool(output)) == (0, True), f"{words}\n{errors}"
+    written = "-o" in words and Path(words[words.index("-o") + 1]).stat().st_size
+    assert (status, bool(output or written)) == (0, True), f"{words}\n{errors}"
     if target:
         Path(target).write_text(output, encoding="utf-8")
 

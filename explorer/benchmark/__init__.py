@@ -5,11 +5,12 @@ from explorer.benchmark.plan import BASELINE, BENCHMARK_SETTINGS, Plan, make_pla
 from explorer.benchmark.progress import Progress
 from explorer.benchmark.results import Cell, Dataset, Key, Results
 from explorer.benchmark.results_file import load_results, read_results
-from explorer.benchmark.runner import compare, run_plan
+from explorer.benchmark.runner import run_plan
 from explorer.benchmark.savings import Saving
 from explorer.benchmark.set_summary import Curve, SetSummary
 from explorer.benchmark.statistics import SIGNIFICANCE, Difference, Ranking
 from explorer.benchmark.summary import ORIGINALS, Record, Summary, summarise
+from explorer.benchmark.waiting import compare
 
 __all__ = [
     "BASELINE",

@@ -1,7 +1,7 @@
 """Timing slow cells with few candidates, to say early how long a run will take."""
 
 import time
-from collections.abc import Generator, Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import strategies
@@ -52,12 +52,12 @@ class Forecast:
         None if no cap would take off a third.
         """
         shares = {cap: self.share_left(candidates, cap) for cap in CAPS}
-        enough = min(max(share, 1.5 * min(shares.values())), 2 / 3)
+        enough = min(max(share, 1.2 * min(shares.values())), 2 / 3)
         return next((cap for cap in CAPS if shares[cap] <= enough), None)
 
 
-def make_forecast(jobs: Jobs, pairs: Iterable[tuple[str, str]]) -> Generator[None, None, Forecast]:
-    """A pair that fails has no timing: its cells will say why."""
+def forecasts(jobs: Jobs, pairs: Iterable[tuple[str, str]]) -> Iterator[Forecast]:
+    """Ever more complete ones. A pair that fails has no timing: its cells will say why."""
     slow = (pair for pair in pairs if _may_be_slow(jobs.plan, *pair))
     calls = [jobs.call(Key(*pair, 0), time_cell) for pair in slow]
     timings: dict[tuple[str, str], Timing] = {}
@@ -65,8 +65,7 @@ def make_forecast(jobs: Jobs, pairs: Iterable[tuple[str, str]]) -> Generator[Non
         timings |= {
             key[:2]: timing for key, timing in arrived.items() if isinstance(timing, Timing)
         }
-        yield
-    return Forecast(timings)
+        yield Forecast(dict(timings))
 
 
 def _may_be_slow(plan: Plan, dataset: str, strategy: str) -> bool:

@@ -48,7 +48,7 @@ class Tally:
     def __init__(self, plan: Plan) -> None:
         self.notes: list[str] = []
         self.forecast = Forecast({})
-        self._plan, self._began = plan, monotonic()
+        self.plan, self._began = plan, monotonic()
         self._left = Counter(dict.fromkeys(plan.pairs(), plan.trials))
         self._total, self._failed, self._resumed = self._left.total(), 0, 0
         self._earlier: dict[tuple[str, str], float] = {}
@@ -108,7 +108,7 @@ class Tally:
 
     def _costs(self) -> dict[tuple[str, str], float]:
         """Each pair's seconds for a cell, by the best evidence that there is."""
-        timed = self.forecast.cell_seconds(self._plan.settings.candidates)
+        timed = self.forecast.cell_seconds(self.plan.settings.candidates)
         known = timed | self._earlier | {pair: fmean(s) for pair, s in self._measured.items()}
         if not known:
             return {}
@@ -120,7 +120,7 @@ class Tally:
         return {pair: known.get(pair, typical.get(pair[1], overall)) for pair in self._left}
 
     def _notice(self, seconds: float) -> str:
-        candidates, trials, cures = self._plan.settings.candidates, self._plan.trials, []
+        candidates, trials, cures = self.plan.settings.candidates, self.plan.trials, []
         if cap := self.forecast.cap_for(candidates, LONG_SECONDS / seconds):
             shorter = seconds * self.forecast.share_left(candidates, cap)
             cures.append(f"{named('candidates', cap)} would cut that to about {duration(shorter)}.")

@@ -3,29 +3,23 @@
 import time
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 import strategies
-from explorer.benchmark.forecast import make_forecast
+from explorer.benchmark.forecast import forecasts
 from explorer.benchmark.jobs import Jobs
-from explorer.benchmark.plan import BENCHMARK_SETTINGS, Plan, make_plan
-from explorer.benchmark.progress import FEW_TRIALS, Progress, Tally
+from explorer.benchmark.plan import Plan
+from explorer.benchmark.progress import Progress, Tally
 from explorer.benchmark.recorder import Recorder
 from explorer.benchmark.replay import check_stored
-from explorer.benchmark.results import Key, Results
+from explorer.benchmark.results import Key
 from explorer.benchmark.worker import run_cell
-from explorer.data import Source
-from explorer.settings import BENCHMARK_STRATEGIES, RunSettings
 from explorer.workers import Call
 from explorer.workers.cluster import Cluster
 from strategies.processes import Workers
 
 REPORT_SECONDS = 0.25
-# What `compare` allows its first few trials.
-FIRST_ANSWER_SECONDS = 25
 
 
 def run_plan(
@@ -37,46 +31,12 @@ def run_plan(
     """
     pool = Workers(jobs) if scheduler is None else Cluster(scheduler)
     with closing(pool), closing(Recorder(Path(path), plan)) as recorder:
-        yield from _reports(Jobs(plan, pool), recorder, compile_here=scheduler is None)
+        yield from reports(Jobs(plan, pool), recorder, Tally(plan), compile_here=scheduler is None)
 
 
-def compare(
-    source: Source,
-    names: Any = BENCHMARK_STRATEGIES,
-    settings: RunSettings = BENCHMARK_SETTINGS,
-    trials: int = 20,
-) -> Generator[tuple[Progress, Results | None], None, None]:
-    """A benchmark of one table that leaves nothing on disk, for someone who waits for it.
-
-    Results come whenever more trials are whole, from the fifth on. Where those would take long,
-    the candidates are capped, as the results' settings then show.
-    """
-    plan = make_plan([source], names, settings, trials)
-    with closing(Workers()) as pool:
-        jobs, tally = Jobs(plan, pool), Tally(plan)
-        strategies.warm_up()
-        for _ in _time(jobs, tally, list(plan.pairs())):
-            yield tally.progress(jobs.workers()), None
-        first, forecast = min(FEW_TRIALS, trials), tally.forecast
-        seconds = first * sum(forecast.cell_seconds(settings.candidates).values()) / jobs.workers()
-        if seconds > FIRST_ANSWER_SECONDS:
-            cap = forecast.cap_for(settings.candidates, FIRST_ANSWER_SECONDS / seconds)
-            settings = replace(plan.settings, candidates=cap or settings.candidates)
-            plan = replace(plan, settings=settings)
-        with closing(Recorder(None, plan)) as recorder:
-            shown = first - 1
-            for progress in _reports(Jobs(plan, pool), recorder):
-                results = None
-                if (progress.done + progress.failed) // len(plan.strategies) > shown:
-                    results = recorder.results()
-                    ended = results.cells.keys() | results.failures.keys()
-                    whole = next((key.trial for key in plan.cells() if key not in ended), trials)
-                    results, shown = results if whole > shown else None, max(whole, shown)
-                yield progress, results
-
-
-def _reports(jobs: Jobs, recorder: Recorder, *, compile_here: bool = False) -> Iterator[Progress]:
-    tally = Tally(jobs.plan)
+def reports(
+    jobs: Jobs, recorder: Recorder, tally: Tally, *, compile_here: bool = False
+) -> Iterator[Progress]:
     tally.notes += recorder.notes
     yield tally.progress(jobs.workers())
     if compile_here:
@@ -96,7 +56,10 @@ def _work(jobs: Jobs, recorder: Recorder, tally: Tally) -> Generator[None, None,
     stored = recorder.finished()
     tally.resume(stored)
     unfinished = dict.fromkeys(key[:2] for key in jobs.plan.cells() if key not in stored)
-    yield from _time(jobs, tally, list(unfinished))
+    if not tally.forecast.timings:
+        for forecast in forecasts(jobs, unfinished):
+            tally.forecast = forecast
+            yield
 
     def missing() -> Iterator[tuple[Key, Call]]:
         for key in jobs.plan.cells():
@@ -114,7 +77,3 @@ def _work(jobs: Jobs, recorder: Recorder, tally: Tally) -> Generator[None, None,
         for key, outcome in outcomes.items():
             tally.end(key, outcome)
         yield
-
-
-def _time(jobs: Jobs, tally: Tally, pairs: list[tuple[str, str]]) -> Generator[None, None, None]:
-    tally.forecast = yield from make_forecast(jobs, pairs)

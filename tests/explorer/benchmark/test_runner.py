@@ -14,8 +14,8 @@ from explorer.benchmark import (
     make_plan,
     read_results,
     run_plan,
-    runner,
     summarise,
+    waiting,
     worker,
 )
 from explorer.data import Generated, Table, load_named
@@ -128,6 +128,7 @@ def test_a_worker_of_another_version_refuses():
 def test_comparing_answers_from_the_fifth_trial_on_and_leaves_nothing(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(waiting, "FIRST_ANSWER_SECONDS", 1000)
     others = set(psutil.Process().children())
     updates = list(compare(replace(load_named("wine"), own=True), NAMES, SETTINGS, 8))
     trials = [summarise(results).sets[0].trials for _, results in updates if results]
@@ -137,7 +138,7 @@ def test_comparing_answers_from_the_fifth_trial_on_and_leaves_nothing(tmp_path, 
 
 
 def test_comparing_caps_the_candidates_where_an_answer_would_be_slow_and_says_so(monkeypatch):
-    monkeypatch.setattr(runner, "FIRST_ANSWER_SECONDS", 0.001)
+    monkeypatch.setattr(waiting, "FIRST_ANSWER_SECONDS", 0.001)
     table = Table("big", *synthetic.sample("xor", 4000, seed=0), own=True)
     *_, (_, results) = compare(table, ["eer"], RunSettings(budget=3), 1)
     summary, cap = summarise(results), results.settings.candidates

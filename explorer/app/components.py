@@ -1,6 +1,7 @@
 """The page's own components. Their JavaScript and CSS are in static/, their HTML in templates/."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
@@ -10,6 +11,7 @@ import jinja2
 import panel as pn
 import param
 from panel.custom import JSComponent
+from panel.io.document import _WRITE_BLOCK
 from panel.io.state import set_curdoc
 
 from explorer.app.state.controls import CONTROLS, in_page_words
@@ -19,6 +21,8 @@ from explorer.progress import duration
 from explorer.settings import MEASURES, OPTIONS
 
 STATIC = Path(__file__).parent / "static"
+# A tab that closes in the middle of a message stays marked as sending.
+LONGEST_SENDING_SECONDS = 10
 
 Handler = Callable[[Any], Any]
 
@@ -42,16 +46,17 @@ def static(*names: str) -> str:
 def change_page(context: Any, change: Callable[[], Any]) -> Future[None]:
     """From any thread, make a change on the event loop, under the lock of a session's document.
 
-    Panel may call a handler without that lock, and its own `hold` can strand a message.
+    Panel may call a handler without that lock. The change goes out as one message, since Bokeh's
+    message for each property costs the browser half as much again.
     """
 
-    def locked(document: Any) -> None:
-        with set_curdoc(document):
-            document.hold("combine")
-            try:
-                change()
-            finally:
-                document.unhold()
+    async def locked(document: Any) -> None:
+        # Panel 1.9 strands a message that it queues while it is sending the one before.
+        deadline = time.monotonic() + LONGEST_SENDING_SECONDS
+        while document in _WRITE_BLOCK and time.monotonic() < deadline:
+            await asyncio.sleep(0.002)
+        with set_curdoc(document), pn.io.hold():
+            change()
 
     server_loop = context.server_context.application_context.io_loop
     loop = getattr(server_loop, "asyncio_loop", server_loop)  # Tornado's wraps asyncio's

@@ -47,7 +47,7 @@ def as_latex(sections: Sequence[Section]) -> str:
 def _table(tabular: Tabular) -> str:
     """It needs only booktabs and graphicx, and shrinks if it is still too wide or too tall."""
     spread = any("±" in entry for row in tabular.body for entry in row[1:])
-    size, gap = (r"\scriptsize", 4) if spread else (r"\small", 6)
+    size, gap = (r"\scriptsize", 3) if spread else (r"\small", 6)
     columns = "@{}l" + rf"@{{\hspace{{{gap}pt}}}}r" * (len(tabular.header) - 1) + "@{}"
     footer = [r"\midrule", *map(_row, tabular.footer)] if tabular.footer else []
     lines = [

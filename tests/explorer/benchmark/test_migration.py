@@ -41,6 +41,18 @@ def test_reading_gives_the_figures_of_0_1_0_and_changes_nothing(old, command):
     assert (old.read_bytes(), list(old.parent.iterdir())) == (before, [old])
 
 
+def test_a_file_of_0_2_0_opens_with_its_classes_batches_and_roles(tmp_path):
+    results = read_results(shutil.copy(FIXTURES / "0.2.0/results.sqlite", tmp_path))
+    summary = summarise(results, "f1")
+    stored = [0.677435, 0.661445, 0.658214, 0.657922]
+    assert list(summary.mean_alc.values()) == pytest.approx(stored, abs=1e-6)
+    assert summary.baselines == {"entropy": "random", "ueer[batch=3]": "random[batch=3]"}
+    flowers = summary.sets[0]
+    assert flowers.counts["ueer[batch=3]"].tolist() == [0, 3, 6]
+    assert (flowers.dataset.reading.label, len(flowers.dataset.classes)) == ("species", 3)
+    assert 0.85 < flowers.reference <= 1
+
+
 def test_a_0_1_0_file_is_extended_and_keeps_its_cells(old, command):
     _, cells = contents(old)
     args = ["bench", "gaussians", "clusters", "--strategies", "random,entropy,ueer,mli", "-o", old]
@@ -48,6 +60,7 @@ def test_a_0_1_0_file_is_extended_and_keeps_its_cells(old, command):
     assert contents(old) == (1, cells)
     status, _, notes = command(*args, "--budget", 10, "--trials", 4, "--jobs", 1)
     assert (status, "18 of 32 cells are already there" in notes) == (0, True)
+    assert "0.1.0 computed are kept" in notes
     version, extended = contents(old)
     assert (version, len(extended), cells < extended) == (FORMAT_VERSION, 32, True)
     with pytest.raises(UserError, match="missing from 18 of these 32 cells"):

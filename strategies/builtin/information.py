@@ -21,7 +21,8 @@ MOST_TARGETS = 256
 CACHED = 16_384
 
 _HERMITE = hermegauss(24)
-_LEGENDRE = leggauss(10)
+_LEGENDRE = leggauss(7)
+_PANEL = 1.5
 _STEP = 0.75
 _MARGINS = _STEP * np.arange(-40, 41)
 
@@ -78,23 +79,27 @@ def bald(state: State, candidates: Candidates) -> Floats:
     return whole - left
 
 
-def _dependence(a: Floats, b: Floats, correlation: Floats) -> Floats:
-    """Φ₂(a, b; ρ) − Φ(a) Φ(b), as the integral of the joint density over ρ.
+def _dependence(together: Floats, apart: Floats, end: Floats, start: float = 0) -> Floats:
+    """Φ₂(a, b; ρ) − Φ(a) Φ(b) for ρ = tanh(end) ≥ 0, given −(a + b)²/8 and −(a − b)²/8.
 
-    With ρ = tanh t the integrand stays smooth as ρ nears ±1.
+    It is the integral of the joint density over ρ, which in t = artanh ρ stays smooth as ρ nears 1.
     """
-    end = np.arctanh(correlation)
-    together, apart, total = (a + b) ** 2 / -8, (a - b) ** 2 / -8, np.zeros(end.shape)
+    length, total = np.minimum(end - start, _PANEL), np.zeros(end.shape)
     for node, weight in zip(*_LEGENDRE, strict=True):
-        t = end * ((node + 1) / 2)
+        t = start + length * ((node + 1) / 2)
         odds = np.exp(2 * t)
         total += weight * np.exp(together / odds + apart * odds + t) / (1 + odds)
-    return total * np.exp(together + apart) * end / (2 * np.pi)
+    total *= np.exp(together + apart) * length / (2 * np.pi)
+    if (more := end > start + _PANEL).any():
+        total[more] += _dependence(together[more], apart[more], end[more], start + _PANEL)
+    return total
 
 
 def _label_information(a: Floats, b: Floats, correlation: Floats) -> Floats:
     """The mutual information of two signs, which are + with the chances Φ(a) and Φ(b)."""
-    dependence, total = _dependence(a, b, correlation), np.zeros(correlation.shape)
+    sign, total = np.sign(correlation), np.zeros(correlation.shape)
+    squares = (a + sign * b) ** 2 / -8, (a - sign * b) ** 2 / -8
+    dependence = sign * _dependence(*squares, np.arctanh(np.abs(correlation)))
     for first in (1, -1):
         for second in (1, -1):
             independent = np.maximum(ndtr(first * a) * ndtr(second * b), 1e-300)

@@ -10,7 +10,7 @@ from strategies.scoring import Terms
 from strategies.state import Candidates, State
 
 MOST_ROWS = 1000
-# No margin of a refit is off by more. The errors average out in a variance.
+# No margin of a refit is off by more, at C ≥ 1. Below that, margins shrink with C.
 TOLERANCE = 1e-6
 
 
@@ -21,37 +21,35 @@ def _leanings(refit: Refit, points: Candidates) -> Floats:
     return np.tanh(table, out=table)
 
 
-def _variance(table: Floats) -> Floats:
-    """Of each column. It centres the table in place, which takes a third of the time of `var`."""
-    table -= table.mean(axis=0)
-    return np.einsum("ij,ij->j", table, table) / len(table)
-
-
 def _sway(leanings: Floats, points: Candidates) -> Floats:
-    """V₁: how much the probability at each point varies over the refits."""
-    return (points.entropy / 2) ** 2 * _variance(leanings)
+    """V₁: how much the probability at each point varies over the refits. It centres them."""
+    shares = np.full(len(leanings), 1 / len(leanings))
+    leanings -= shares @ leanings
+    return (points.entropy / 2) ** 2 * np.einsum("ij,ij->j", leanings, leanings) / len(leanings)
 
 
 def _reach(leanings: Floats, points: Candidates) -> Floats:
     """V₂: how unevenly each added point's label moves the probabilities at the points."""
     positive, negative = np.split(leanings, 2)
-    moves = positive - negative
-    moves *= points.entropy / 2
-    return _variance(moves.T)
+    moves, weights = positive - negative, points.entropy / 2
+    means = moves @ weights / len(points)
+    return np.square(moves, out=moves) @ weights**2 / len(points) - means**2
 
 
 def _variances(candidates: Candidates) -> Floats:
     state, pool = candidates.state, candidates.state.candidates()
     rows = pool[sample(len(pool), MOST_ROWS)]
-    refit = state.refit(rows, TOLERANCE)
+    tolerance = TOLERANCE * min(state.C, 1)
+    refit = state.refit(rows, tolerance)
     if candidates.positions is not None and len(rows) == len(pool):  # one table serves both
         table = _leanings(refit, rows)
-        return np.array([_sway(table, rows), _reach(table, rows)])[:, candidates.positions]
+        reach = _reach(table, rows)
+        return np.array([_sway(table, rows), reach])[:, candidates.positions]
     variances = np.empty((2, len(candidates)))
     for part in table_blocks(len(candidates), 8 * len(rows)):
         some = candidates[part]
         variances[0, part] = _sway(_leanings(refit, some), some)
-        variances[1, part] = _reach(_leanings(state.refit(some, TOLERANCE), rows), rows)
+        variances[1, part] = _reach(_leanings(state.refit(some, tolerance), rows), rows)
     return variances
 
 

@@ -42,6 +42,12 @@ def test_the_first_step_in_the_plane_matches_the_oracle(name, scale):
     assert_exact(strategies.score(name, *given), LaterOracle(*given).scores(name))
 
 
+@pytest.mark.parametrize(("name", "C"), [("epig", 1e6), ("mval", 1e-3)])
+def test_a_very_wide_or_narrow_prior_matches_the_oracle(name, C):
+    ours = strategies.score(name, *problem("wide")[:3], C=C)
+    assert_exact(ours, oracle("wide", 2, True, C).scores(name))
+
+
 @each
 @pytest.mark.parametrize("rows", [50, 1200])
 def test_a_part_of_the_pool_scores_as_it_does_in_the_whole(name, rows):

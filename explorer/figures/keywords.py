@@ -1,6 +1,7 @@
 """Figures from Python, where settings are keywords and trouble is a warning."""
 
 import warnings
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from explorer.figures.kinds import KINDS
@@ -49,7 +50,7 @@ def figure(kind: str, view: View | None = None, **settings: Any) -> Picture:
         warnings.warn(f"{message} It is left out of the figure.", stacklevel=2)
     for message in unused(picture.recipe.kind, settings):
         warnings.warn(message, stacklevel=2)
-    return picture
+    return replace(picture, progress=lambda *_: None)  # the display has closed
 
 
 def draw(kind: str, view: View | None = None, *, ax: "Axes | None" = None, **more: Any) -> "Figure":

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from os import PathLike
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
@@ -48,9 +50,9 @@ class Picture:
     notes: tuple[str, ...]
     failures: dict[str, str]
     paths: Mapping[str, str | Path]
-    # The picture as each format needs it: one that moves has all the steps.
-    in_format: Callable[[str], "Picture | None"]
-    progress: Listener
+    format: str
+    again: Callable[..., "Picture"]
+    progress: Listener = _silent
 
     @property
     def caption(self) -> str:
@@ -68,12 +70,21 @@ class Picture:
         """The numbers behind the figure."""
         return csv_text(self.content.columns, self.content.rows())
 
+    def in_format(self, format: str) -> "Picture":
+        """Computed again if one of the two formats moves, and so has other steps."""
+        if format == self.format or {format, self.format} <= set(STILL_FORMATS):
+            return self
+        other = self.again(format=format, progress=self.progress)
+        if failed := other.failures.keys() - self.failures.keys():
+            raise UserError("\n".join(other.failures[name] for name in sorted(failed)))
+        return other
+
     def to_bytes(self, format: str) -> bytes:
         """The file, with its recipe inside, as pdf, svg, png, gif or html."""
         from explorer.figures.files import rendering
 
         format = formats.format_name(format)
-        picture = self.in_format(format) or self
+        picture = self.in_format(format)
         content, recipe = picture.content, picture.recipe.to_json()
         if format == "html":  # by name, as HoloViews stands above this package
             return resolve_name("explorer.plots.page:page")(picture)
@@ -130,7 +141,7 @@ def prepare(
     a table lies, under the view's names for the data sets. `results` is a benchmark or its file.
     `progress(line, done, total)` hears of long work, and `tell` of each note as it arises.
     """
-    kind = kind_name(kind)
+    kind, format = kind_name(kind), formats.format_name(format)
     _check_arguments(kind, format, results)
 
     from explorer.figures.drawing.text import unprintable
@@ -175,19 +186,17 @@ def prepare(
     if missing := unprintable(content.caption):
         note(f"No installed font has the characters {missing}, so the figure shows boxes for them.")
     recipe = replace(recipe, view=recipe.view.with_(width=content.frames[0].width))
-
-    def in_format(other: str) -> Picture | None:
-        alike = other == format or {other, format} <= set(STILL_FORMATS)
-        return None if alike else prepare(kind, format=other, progress=progress, **handed)
-
-    return Picture(recipe, content, tuple(notes), failures, paths, in_format, progress)
+    again = partial(prepare, kind, **handed)
+    return Picture(recipe, content, tuple(notes), failures, paths, format, again, progress)
 
 
 def _check_arguments(kind: str, format: str, results: object) -> None:
-    if formats.format_name(format) not in KINDS[kind].formats:
+    if format not in KINDS[kind].formats:
         able = listed(name for name in KINDS if format in KINDS[name].formats)
         raise UserError(f"Only {able} make a .{format} file. Save {kind} as PDF, SVG or PNG.")
-    if KINDS[kind].from_results and results is None:
+    if KINDS[kind].from_results and not (
+        isinstance(results, str | PathLike) or hasattr(results, "results")
+    ):
         raise UserError(
             f"{kind} needs a benchmark: give its file with {named('results')}."
             + " Or choose mean-curves, which runs the strategies itself." * (kind == "curves")

@@ -98,10 +98,8 @@ def _unchanged_results(recipe: Recipe, figure: Path) -> Path:
 
     [(name, expected)] = recipe.files.items()
     file = _find(name, figure, "results", cache_folder())
-    if (
-        results_hash(narrowed(read_results(file), recipe.view, {"budget": recipe.view.run.budget}))
-        != expected
-    ):
+    shown = narrowed(read_results(file), recipe.view, {"budget": recipe.view.run.budget})
+    if results_hash(shown) != expected:
         raise _changed(name, "results")
     return file
 

@@ -9,6 +9,7 @@ import pytest
 
 import strategies
 from explorer import figures, maps
+from explorer.settings import UserError
 from tests.oracle import Oracle, assert_exact
 
 QUICK = ["--strategies", "ueer", "--resolution", 8, "--size", 20, "--budget", 3]
@@ -80,6 +81,13 @@ def test_a_failed_export_leaves_the_old_file_whole(command, monkeypatch):
     monkeypatch.setattr(os, "fsync", full)
     assert "No space left" in command("figure", "trajectory", *QUICK, "-o", "a.pdf")[2]
     assert [path.read_bytes() for path in Path().iterdir()] == [before]
+
+
+def test_a_strategy_that_fails_only_later_is_not_dropped_from_a_page_in_silence(tmp_path):
+    strategies.strategy(lambda state, x: x.p + 1 / (4 - len(state.labeled_rows)), name="tiring")
+    picture = figures.prepare("score", strategies="tiring,mmc", step=1, resolution=8, budget=4)
+    with pytest.raises(UserError, match="'tiring' raised ZeroDivisionError"):
+        picture.save(tmp_path / "a.html")
 
 
 def test_a_failing_strategy_is_named_and_the_others_are_drawn(command):

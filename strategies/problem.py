@@ -75,6 +75,11 @@ class Problem:
         """The inner products of all rows, if there are few enough to keep."""
         return self.once(_gram) if self.count <= MOST_GRAM_ROWS else None
 
+    @lazy
+    def rounded_gram(self) -> np.ndarray:
+        """The same in single precision, for sums that wait on memory."""
+        return np.asarray(self.gram, np.float32)
+
 
 def _gram(X: Matrix) -> Floats:
     gram = np.empty((X.shape[0],) * 2)
@@ -116,7 +121,9 @@ class Points:
         if self.rows is not None and others.rows is not None and self.problem.features > WIDE:
             gram = self.problem.gram
             if gram is not None:
-                return np.asarray(gram.take(self.rows, axis=0).take(others.rows, axis=1))
+                few, many = sorted([self.rows, others.rows], key=len)
+                table = np.asarray(gram.take(few, axis=0).take(many, axis=1))
+                return table if few is self.rows else np.ascontiguousarray(table.T)
         return products(self.X, others.X) + 1
 
 

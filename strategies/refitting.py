@@ -2,19 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from strategies.arrays import TABLE_SIZE, Floats, Indices, blocks, lazy
+from strategies.arrays import Floats, Indices, blocks, lazy
 from strategies.blame import blamed_on, one_number_each
 from strategies.errors import for_two_classes
 from strategies.fitting import FINE, ROUGH, TIGHT, Refit
-from strategies.kernels.contest import EXACT, LARGER, LIKELY, ROUNDING, SMALLER, SUM, UNLIKELY, Goal
+from strategies.kernels.contest import ROUNDING, Goal
 from strategies.kernels.lanes import WIDTH
 from strategies.logistic.model import BinaryFit
-from strategies.logistic.query import contested
+from strategies.logistic.query import goal_of, leading_costs
 from strategies.parallel import map_in_threads, thread_count
 from strategies.parameters import bound
 from strategies.spelling import Limits, Plain
@@ -24,13 +23,10 @@ from strategies.state import Candidates, State
 # spread as long as they spread over this share of their size.
 LEAST_SPREAD = 3e-3
 FITS_AT_ONCE = 4096
+# With many classes, a label less likely than this is at first given no refit of its own.
+RARE = 2e-3
 # In fits × rows × coordinates: less work than this is not worth handing to a thread, or pruning.
 LITTLE_WORK = 400_000
-# How each built-in rule combines the labels' terms.
-COMBINATIONS = {"expected": SUM, "worst": LARGER, "weighted": LARGER, "best": SMALLER}
-# Of the rounds of a contest. The objective is cheap to sum, so it has more of them.
-PRECISIONS = np.array([1e-3, 1e-3, 1e-5, 1e-8, EXACT])
-OBJECTIVE_PRECISIONS = np.array([1e-3, 0.1, 1e-3, 1e-7, EXACT])
 
 
 @dataclass(frozen=True)
@@ -123,45 +119,20 @@ class Refitting:
         """
         fit, rows, goal = state.fit, candidates.points.rows, self.goal
         if (
-            goal is None
-            or rows is None
-            or not isinstance(fit, BinaryFit)
-            or not fit.space.span.well_conditioned
+            goal
+            and rows is not None
+            and isinstance(fit, BinaryFit)
+            and fit.space.span.well_conditioned
         ):
-            return self._pruned(state, candidates, wanted)
-        parts = thread_count() if fit.work(len(rows)) > 8 * LITTLE_WORK else 1
-        if goal.entropy and fit.space.span.open:
-            parts = max(parts, -(-len(rows) * state.problem.count // (3 * TABLE_SIZE)))
-        if parts == 1:
-            return -contested(fit, goal, rows, wanted, True)[0]
-        scores = np.empty(len(rows))
-
-        def work(part: int) -> None:
-            scores[part::parts] = -contested(fit, goal, rows[part::parts], wanted, False)[0]
-
-        map_in_threads(work, range(min(parts, len(rows))))
-        return scores
+            return -leading_costs(fit, goal, rows, wanted)
+        return self._pruned(state, candidates, wanted)
 
     @lazy
     def goal(self) -> Goal | None:
         """This strategy as the kernel `contest` takes it, if it can."""
         if self.criterion.own or self.rule.own or self.criterion.name == "variance":
             return None
-        # The other built-in criteria are linear, so unit vectors draw out their weights.
-        loss, penalty, entropy = np.eye(3)
-        units: Any = SimpleNamespace(
-            labeled_loss=loss, squared_norm=penalty, C=0.5, pool_entropy=entropy
-        )
-        loss, objective, entropy = self.criterion(units).tolist()
-        return Goal(
-            loss - objective,
-            objective,
-            entropy,
-            self.rule.uses_P,
-            COMBINATIONS[self.rule.name],
-            LIKELY if self.rule.settled_by == "likely" else UNLIKELY,
-            OBJECTIVE_PRECISIONS if objective else PRECISIONS,
-        )
+        return goal_of(self.criterion, self.rule.name, self.rule.uses_P)
 
     def _pruned(self, state: State, candidates: Candidates, wanted: int) -> Floats:
         """`leading`, for any criterion that has a floor and any number of classes.
@@ -190,11 +161,13 @@ class Refitting:
             beaten = np.partition(costs, wanted - 1)[wanted - 1] * (1 + ROUNDING)
             return alive[rest[bounds[rest] <= beaten]]
 
-        batch, rough = max(WIDTH // 2, wanted), self.criterion.rough
-        passes: list[tuple[Indices | None, float]] = [(None, rough)]
-        if len(P) == 2:  # with more classes, the refits of one label are most of those of all
+        batch, rough = max(WIDTH // len(P), 4, wanted), self.criterion.rough
+        passes: list[tuple[Indices | None, Floats | float]] = [(None, rough)]
+        if len(P) == 2:
             first = ((P[1] > P[0]) == (self.rule.settled_by == "likely")).astype(np.intp)
             passes = [(first, rough), (1 - first, rough), (first, FINE)]
+        elif self.rule.uses_P:  # the labels share most refits, and the rare ones have the far ones
+            passes.insert(0, (None, np.where(P > RARE, rough, np.inf)))
         for rows, tolerance in passes:
             if len(alive) > batch:
                 labels = None if rows is None else state.labels[rows[alive]]
@@ -228,15 +201,19 @@ class Refitting:
         state: State,
         candidates: Candidates,
         which: Indices,
-        tolerance: float,
+        tolerance: Any,
         labels: Floats | None = None,
     ) -> Floats:
-        """A row for each label, or one row for the `labels` given."""
+        """A row for each label, or one row for the `labels` given.
+
+        With more than two classes, `tolerance` may be a table like `candidates.P`.
+        """
         count, rows = len(which), len(state.labels) if labels is None else 1
 
         def work(part: slice) -> Floats:
             given = None if labels is None else labels[part]
-            refit = state.fit.refit(candidates.points[which[part]], given, tolerance)
+            own = tolerance[:, which[part]] if np.ndim(tolerance) else tolerance
+            refit = state.fit.refit(candidates.points[which[part]], given, own)
             return judge(refit).reshape(rows, -1)
 
         if not self._threaded(state):

@@ -25,6 +25,7 @@ from strategies.kernels.lanes import (
     scaled,
     smaller,
     splat,
+    summing,
     where,
     zero_like,
 )
@@ -102,6 +103,14 @@ def store_group(values: LaneArray, order: Array, first: int, out: Array) -> None
     """Lane i of `values[0]` goes to `out[order[first + i]]`."""
     for i in range(min(WIDTH, len(order) - first)):
         out[order[first + i]] = numbers_of(values)[i]
+
+
+@summing
+def inner(a: Array, b: Array) -> float:
+    total = 0.0
+    for j in range(len(a)):
+        total += a[j] * b[j]
+    return total
 
 
 @inlined

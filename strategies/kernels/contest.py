@@ -22,7 +22,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from strategies.kernels.arithmetic import LN2
+from strategies.kernels.arithmetic import LN2, inner
 from strategies.kernels.descent import FROM_GUESS, FROM_START, Objective, descend
 from strategies.kernels.lanes import (
     WIDTH,
@@ -34,7 +34,6 @@ from strategies.kernels.lanes import (
     pasted,
     release,
     reserve,
-    summing,
 )
 from strategies.kernels.single import (
     NEGLIGIBLE,
@@ -53,6 +52,7 @@ LIKELY, UNLIKELY = range(2)
 ROUNDING = 1e-11
 # The precision of the last round, after which a cost counts as exact.
 EXACT = 1e-15
+# Rounds up to this precision sum the entropy in single precision.
 FINEST_SINGLE = 1e-5
 LOOSEST_TOLERANCE = 0.3
 BATCH = 256
@@ -74,8 +74,8 @@ class Goal(NamedTuple):
 class Field(NamedTuple):
     """The candidates are these `rows` of all the rows' `coordinates`.
 
-    `table` to `lean` are the candidates' `Outside`. `guesses` has the weights of each row's last
-    far refit, which had the label in `guessed`.
+    `table` to `lean` are the candidates' `Outside`, and `rounded_table` is in single precision.
+    `guesses` has the weights of each row's last far refit, which had the label in `guessed`.
     """
 
     coordinates: Array
@@ -86,6 +86,7 @@ class Field(NamedTuple):
     table_rows: Array
     scale: Array
     lean: Array
+    rounded_table: Array
     guesses: Array
     guessed: Array
 
@@ -123,6 +124,7 @@ class Batch(NamedTuple):
     errors: Array
     losses: Array
     entropies: Array
+    mean_lengths: Array
 
 
 @kernel
@@ -166,7 +168,7 @@ def contest(G: Objective, goal: Goal, field: Field, wanted: int, alone: bool, co
 @allocating
 def new_tables(count: int, k: int, rank: int, wanted: int) -> tuple[Standing, Batch]:
     size = min(count, BATCH)
-    sides, whole, real = np.empty((5, 2, count)), np.empty((4, size), np.intp), np.empty((5, size))
+    sides, whole, real = np.empty((5, 2, count)), np.empty((4, size), np.intp), np.empty((6, size))
     for i in range(size):
         whole[1, i] = i
     standing = Standing(
@@ -194,6 +196,7 @@ def new_tables(count: int, k: int, rank: int, wanted: int) -> tuple[Standing, Ba
         errors=real[2],
         losses=real[3],
         entropies=real[4],
+        mean_lengths=real[5],
     )
 
 
@@ -202,14 +205,6 @@ def combined(goal: Goal, one: float, other: float) -> float:
     if goal.combination == SUM:
         return one + other
     return max(one, other) if goal.combination == LARGER else min(one, other)
-
-
-@summing
-def inner(a: Array, b: Array) -> float:
-    total = 0.0
-    for j in range(len(a)):
-        total += a[j] * b[j]
-    return total
 
 
 @helper
@@ -271,9 +266,7 @@ def enter(
             return size, seen
         c = entrants[seen]
         low, high = standing.low[side, c], standing.high[side, c]
-        other = (
-            standing.high[1 - side, c] if goal.combination == SMALLER else standing.low[1 - side, c]
-        )
+        other = (standing.high if goal.combination == SMALLER else standing.low)[1 - side, c]
         floor = combined(goal, low, standing.low[1 - side, c])
         doubt = combined(goal, high, other) - combined(goal, low, other)
         if standing.reached[side, c] <= precision or doubt <= precision * floor:
@@ -295,12 +288,7 @@ def enter(
 
 @pasted
 def refit(
-    G: Objective,
-    field: Field,
-    standing: Standing,
-    side: int,
-    batch: Batch,
-    size: int,
+    G: Objective, field: Field, standing: Standing, side: int, batch: Batch, size: int
 ) -> bool:
     order, fits = batch.each[:size], (batch.weights, batch.errors)
     guessed = side == UNLIKELY and take_guesses(G, field, standing, batch, size)
@@ -362,34 +350,21 @@ def measure(
         sum_loss(G.rows, batch.x, batch.weights, fits, batch.losses)
     if goal.entropy:
         split_weights(field, batch, size)
-        table = field.table, batch.table_rows[:size]
+        table_rows, factors, out = batch.table_rows[:size], batch.factors, batch.entropies
         if rough:
-            rows = len(field.coordinates)
-            sum_single_entropy(
-                rows, room, batch.rounded[:size], *table, batch.factors, batch.entropies
-            )
+            rows, table = len(field.coordinates), (field.rounded_table, table_rows, factors)
+            sum_single_entropy(rows, room, batch.rounded[:size], *table, out, batch.mean_lengths)
         else:
-            sum_entropy(
-                field.pool,
-                batch.inside,
-                fits,
-                *table,
-                field.pool_rows,
-                batch.factors,
-                batch.entropies,
-            )
+            whole_table = field.table, table_rows, field.pool_rows, factors
+            sum_entropy(field.pool, batch.inside, fits, *whole_table, out)
 
 
 @helper
 def split_weights(field: Field, batch: Batch, size: int) -> None:
     """Into those inside the span and a factor for the table, as `sum_entropy` takes them."""
     for i in range(size):
-        c, weights, inside, rounded = (
-            batch.members[i],
-            batch.weights[i],
-            batch.inside[i],
-            batch.rounded[i],
-        )
+        c, weights = batch.members[i], batch.weights[i]
+        inside, rounded = batch.inside[i], batch.rounded[i]
         factor, lean = 0.0, weights
         if field.table.size:
             factor, lean = weights[-1] * field.scale[c], field.lean[c]
@@ -412,24 +387,22 @@ def narrow(
     rough: bool,
 ) -> None:
     """Cut each interval down to what its refit proves."""
-    rows, rank = len(field.coordinates), field.pool.shape[1]
+    rows = len(field.coordinates)
     for i in range(size):
         c, error = batch.members[i], 0.0 if precision == EXACT else batch.errors[i]
         low = high = value = 0.0
         if goal.objective:
-            high = batch.losses[i] + inner(batch.weights[i], batch.weights[i]) / (2 * G.C)
-            low, high = (
-                goal.objective * (high - (error / G.longest) ** 2 / G.C),
-                goal.objective * high,
-            )
+            objective = batch.losses[i] + inner(batch.weights[i], batch.weights[i]) / (2 * G.C)
+            low = goal.objective * (objective - (error / G.longest) ** 2 / G.C)
+            high = goal.objective * objective
         if goal.loss:
             value += goal.loss * batch.losses[i]
         if goal.entropy:
             value += goal.entropy * batch.entropies[i]
         negligible = 0.0
         if rough:
-            length = sqrt(inner(batch.inside[i], batch.inside[i]))
-            error += single_error(rows, rank, G.longest, length, batch.factors[i])
+            fit = batch.inside[i], batch.factors[i], batch.x[i], batch.mean_lengths[i]
+            error += single_error(rows, *fit, G.longest)
             negligible = goal.entropy * (rows + PANEL) * NEGLIGIBLE
         if error < 1:
             low, high = low + (value - negligible) * (1 - error), high + value / (1 - error)

@@ -252,8 +252,9 @@ def fit_group(G: Objective, room: DescentRoom, tolerance: Lanes, guessed: bool) 
         at_start = iteration == 0 and not guessed
         squared_error = sensitivity * find_gradient(G, room, at_start)
         squared_bound = where(active, squared_error, squared_bound)
-        # A step from the start is always taken: it is Newton's, and earns the sharper bound.
-        active &= negated(squared_error <= (splat(0.0) if at_start else tolerance * tolerance))
+        # Any finite tolerance gets a step from the start: it is Newton's, with the sharper bound.
+        enough = where(tolerance < INFINITY, 0.0, INFINITY) if at_start else tolerance * tolerance
+        active &= negated(squared_error <= enough)
         if not any_lane(active):
             break
 

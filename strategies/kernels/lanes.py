@@ -250,27 +250,26 @@ def gather(typing: Any, flat: Any, starts: Any, offset: Any) -> Any:
 
 
 @intrinsic
-def rounded_run(typing: Any, flat: Any, start: Any) -> Any:
-    """Singles from the elements of a C-ordered array, from flat position `start` on."""
+def load_run(typing: Any, flat: Any, start: Any) -> Any:
+    """Singles from a C-ordered array of single precision, from flat position `start` on."""
 
     def lower(context: Any, builder: Any, signature: Any, given: Any) -> Any:
         data = context.make_array(flat)(context, builder, given[0]).data
-        run = ir.VectorType(ir.DoubleType(), 2 * WIDTH).as_pointer()
-        doubles = builder.load(builder.bitcast(builder.gep(data, [given[1]]), run), align=8)
-        return builder.fptrunc(doubles, _singles.numbers)
+        run = builder.bitcast(builder.gep(data, [given[1]]), _singles.numbers.as_pointer())
+        return builder.load(run, align=4)
 
     return _singles(flat, types.intp), lower
 
 
 @intrinsic
 def prefetch_run(typing: Any, flat: Any, start: Any) -> Any:
-    """Have the memory of a later `rounded_run` on its way. It need not exist."""
+    """Have the memory of a later `load_run` on its way. It need not exist."""
 
     def lower(context: Any, builder: Any, signature: Any, given: Any) -> Any:
         data = context.make_array(flat)(context, builder, given[0]).data
         kind = ir.FunctionType(ir.VoidType(), [data.type, _INDEX, _INDEX, _INDEX])
         prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for line in range(0, 2 * WIDTH, 8):
+        for line in range(0, 2 * WIDTH, 16):
             at = builder.gep(data, [builder.add(given[1], cgutils.intp_t(line))])
             builder.call(prefetch, [at, _INDEX(0), _INDEX(2), _INDEX(1)])  # read, to L2, data
         return context.get_dummy_value()

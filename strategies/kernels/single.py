@@ -3,21 +3,24 @@
 Here the lanes hold rows, a panel of them at a time. The rows outside the pool are given an infinite
 margin, so that a row of the table (see `sum_entropy`) is read as it lies.
 
-The sum is off by at most a factor exp(±ε), and `NEGLIGIBLE` for each row, where ε has three parts:
+The sum is off by at most a factor (1 − ε)^±1, and `NEGLIGIBLE` for each row. ε has three parts:
 
-- A margin is a sum of rank + 1 products of rounded numbers. So it is off by at most rank + 5
-  roundings of the sum of their sizes, which is at most R‖weights‖ + R²|table weight|. That moves
-  log H by no more (see `builtin.floors`).
+- The margin of row u is a sum of products of rounded numbers. Those inside the span meet at most
+  rank + 3 roundings, and the table's meets 5. So it is off by at most κ‖u‖, where
+  κ = `ROUNDING` ((rank + 3) ‖weights‖ + 5 |table weight| ‖x‖), and so is log H (see
+  `builtin.floors`). Since exp(a) ≤ 1 + a/(1 − κR) for a ≤ κR, the sum moves by a share of at most
+  κL/(1 − κR), where L is the mean of ‖u‖ weighted by H. So a few long rows do no harm.
 - `entropy_of` is within `POLYNOMIAL_ERROR` of H, which a test checks on a fine grid.
 - Each lane adds one positive term for each panel, and each addition rounds once.
 """
 
+from math import inf, sqrt
 from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
 
-from strategies.kernels.arithmetic import LN2, multiply
+from strategies.kernels.arithmetic import LN2, SPARE, inner, multiply
 from strategies.kernels.lanes import (
     SINGLE_ROUNDER,
     WIDTH,
@@ -26,10 +29,10 @@ from strategies.kernels.lanes import (
     Singles,
     helper,
     inlined,
+    load_run,
     magnitude,
     numbers_of,
     prefetch_run,
-    rounded_run,
     scaled,
     singles_of,
     smaller,
@@ -58,16 +61,19 @@ LOG = _polynomial(lambda q: -np.log1p(-q) / q, 5, 0.0, 0.5)
 
 
 class SingleRoom(NamedTuple):
-    """Each of the `panels` has its rows' coordinates, and then what to add to their margins."""
+    """Each of the `panels` has its rows' coordinates, what to add to their margins, and ‖u‖."""
 
     panels: LaneArray
     margins: LaneArray
     totals: LaneArray
+    lengths: LaneArray
 
 
 @inlined
 def single_room(rows: int, rank: int) -> SingleRoom:
-    return SingleRoom(panels=-(-rows // PANEL) * (rank + 1), margins=4, totals=FITS)
+    return SingleRoom(
+        panels=-(-rows // PANEL) * (rank + 2), margins=FITS + SPARE, totals=FITS, lengths=FITS
+    )
 
 
 @inlined
@@ -87,16 +93,17 @@ def fill_panels(rows: Array, rank: int, pool_rows: Array, room: SingleRoom) -> N
     """There are at least `PANEL` rows. The last panel ends with the last row, and so overlaps."""
     panels = -(-len(rows) // PANEL)
     for panel in range(panels):
-        numbers = numbers_of(singles_of(room.panels + panel * (rank + 1)))
+        numbers = numbers_of(singles_of(room.panels + panel * (rank + 2)))
         first = min(panel * PANEL, len(rows) - PANEL)
         for i in range(PANEL):
             row = rows[first + i]
             for j in range(rank):
                 numbers[j * PANEL + i] = row[j]
-            numbers[rank * PANEL + i] = np.inf
+            numbers[rank * PANEL + i] = inf
+            numbers[(rank + 1) * PANEL + i] = sqrt(inner(row, row))
     for number in pool_rows:
         panel = number // PANEL
-        offsets = numbers_of(singles_of(room.panels + (panel * (rank + 1) + rank)))
+        offsets = numbers_of(singles_of(room.panels + (panel * (rank + 2) + rank)))
         offsets[number - min(panel * PANEL, len(rows) - PANEL)] = 0.0
 
 
@@ -109,32 +116,39 @@ def sum_single_entropy(
     table_rows: Array,
     table_weights: Array,
     out: Array,
+    mean_lengths: Array,
 ) -> None:
-    """`weights` are in single precision."""
+    """`weights` and `table` are in single precision. `mean_lengths` get L."""
     rank = weights.shape[1]
     margins, totals = singles_of(room.margins), singles_of(room.totals)
+    lengths = singles_of(room.lengths)
     for first in range(0, len(weights), FITS):
         count = min(FITS, len(weights) - first)
         for i in range(count):
-            totals[i] = zero_like(totals[i])
+            totals[i] = lengths[i] = zero_like(totals[i])
         for row in range(0, rows, PANEL):
-            panel = singles_of(room.panels + row // PANEL * (rank + 1))
-            for group in range(0, count, 4):
-                fit, size = first + group, min(4, count - group)
-                multiply(weights, fit, size, panel, margins)
-                for i in range(size):
-                    margin = margins[i] + panel[rank]
-                    if table.size:
-                        start = table_rows[fit + i] * rows + min(row, rows - PANEL)
-                        margin += table_weights[fit + i] * rounded_run(table, start)
-                        prefetch_run(table, start + 3 * PANEL)
-                    totals[group + i] += entropy_of(margin)
+            panel = singles_of(room.panels + row // PANEL * (rank + 2))
+            multiply(weights, first, count, panel, margins)
+            for i in range(count if table.size else 0):
+                start = table_rows[first + i] * rows + min(row, rows - PANEL)
+                margins[i] += table_weights[first + i] * load_run(table, start)
+                prefetch_run(table, start + 4 * PANEL)
+            offsets, length = panel[rank], panel[rank + 1]
+            for i in range(count):
+                entropy = entropy_of(margins[i] + offsets)
+                totals[i] += entropy
+                lengths[i] += entropy * length
         for i in range(count):
             out[first + i] = sum_of_lanes(totals[i])
+            mean_lengths[first + i] = sum_of_lanes(lengths[i]) / out[first + i]
 
 
 @inlined
-def single_error(rows: int, rank: int, longest: float, length: float, factor: float) -> float:
-    """ε, for weights of this `length` and a table weight of `factor`."""
-    roundings = (rank + 5) * longest * (length + longest * abs(factor)) + rows / PANEL + PANEL
-    return POLYNOMIAL_ERROR + ROUNDING * roundings
+def single_error(
+    rows: int, weights: Array, table_weight: float, x: Array, mean_length: float, longest: float
+) -> float:
+    """ε."""
+    inside, outside = sqrt(inner(weights, weights)), abs(table_weight) * sqrt(inner(x, x))
+    kappa = ROUNDING * ((len(weights) + 3) * inside + 5 * outside)
+    margins = kappa * mean_length / (1 - kappa * longest) if kappa * longest < 1 else inf
+    return margins + POLYNOMIAL_ERROR + ROUNDING * (rows / PANEL + PANEL)

@@ -144,7 +144,9 @@ class BinaryFit(Fit):
             return a @ inverse @ b.T
         return a @ (inverse - span.C * np.eye(span.rank)) @ b.T + span.C * points.products(others)
 
-    def refit(self, points: Points, labels: Floats | None, tolerance: float) -> BinaryRefit:
+    def refit(
+        self, points: Points, labels: Floats | None, tolerance: Floats | float
+    ) -> BinaryRefit:
         return BinaryRefit(self.space, self.solver, points, labels, tolerance)
 
     def work(self, refits: int) -> int:
@@ -184,8 +186,15 @@ class OneVsRestFit(Fit):
     def predict(self, X: Matrix) -> Indices:
         return self._margins_at(X).argmax(axis=0)
 
-    def refit(self, points: Points, labels: Floats | None, tolerance: float) -> OneVsRestRefit:
-        return OneVsRestRefit([fit.refit(points, None, tolerance) for fit in self._fits], labels)
+    def refit(
+        self, points: Points, labels: Floats | None, tolerance: Floats | float
+    ) -> OneVsRestRefit:
+        """`tolerance` may be a table by label and point. The refits as − serve every label."""
+        as_plus = np.broadcast_to(tolerance, (len(self._fits), len(points)))
+        as_minus = as_plus.min(axis=0)
+        parts = zip(self._fits, as_plus, strict=True)
+        refits = [fit.refit(points, None, np.concatenate([own, as_minus])) for fit, own in parts]
+        return OneVsRestRefit(refits, labels)
 
     def work(self, refits: int) -> int:
         return self._fits[0].work(2 * refits)

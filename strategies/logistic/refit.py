@@ -24,7 +24,12 @@ class BinaryRefit(Refit):
     entropy_slope = 1.0
 
     def __init__(
-        self, space: Space, solver: Solver, added: Points, labels: Floats | None, tolerance: float
+        self,
+        space: Space,
+        solver: Solver,
+        added: Points,
+        labels: Floats | None,
+        tolerance: Floats | float,
     ) -> None:
         points = space.place(added)
         if labels is None:
@@ -86,11 +91,16 @@ class BinaryRefit(Refit):
     def margins_at(self, candidates: Candidates) -> Floats:
         """w⁺·u, with a row for each model and a column for each of these candidates."""
         span, added, others = self.space.span, self._added, self.space.place(candidates.points)
-        margins = self.fitted[:, : span.rank] @ others.coordinates[:, : span.rank].T
-        if span.open and len(added):
-            along = span.along(self.space.place(added), others, added.products(candidates.points))
-            margins += self.fitted[:, -1:] * np.tile(along, (len(self) // len(added), 1))
-        return margins
+        inside = others.coordinates[:, : span.rank]
+        if not span.open or not len(added):
+            return self.fitted[:, : span.rank] @ inside.T
+        inner = added.products(candidates.points)
+        scale, lean = span.leaning(self.space.place(added), others, inner)
+        weights, factors = _leant(self.fitted.reshape(-1, len(added), span.size), scale, lean)
+        margins = weights @ inside.T
+        for own, factor in zip(margins, factors, strict=True):
+            own += factor[:, None] * inner
+        return margins.reshape(len(self), -1)
 
     def margins_of(self, models: Indices | slice) -> Floats:
         span, fitted = self.space.span, self.fitted[models]
@@ -106,9 +116,8 @@ class BinaryRefit(Refit):
         if not self.space.span.open:
             no_factors = np.empty((0,) * (fitted.ndim - 1))
             return np.ascontiguousarray(fitted), _NO_TABLE, _NO_ROWS, _NO_ROWS, no_factors
-        outside = self.space.span.outside(self.points[part])
-        factors = fitted[..., -1] * outside.scale
-        weights = fitted[..., :-1] - factors[..., None] * outside.lean
+        outside = self.space.span.outside(self.points[part], for_margins=True)
+        weights, factors = _leant(fitted, outside.scale, outside.lean)
         columns = self.space.pool_rows.copy()  # numba would compile again for a read-only array
         return weights, outside.table, outside.table_rows, columns, factors
 
@@ -125,3 +134,9 @@ class BinaryRefit(Refit):
         width = self.space.problem.count if self.space.span.open else 1
         for part in table_blocks(len(self), width):
             yield part, np.arange(len(self.labels[part]))
+
+
+def _leant(fitted: Floats, scale: Floats, lean: Floats) -> tuple[Floats, Floats]:
+    """Weights for what is inside the span, and factors for the table of an `Outside`."""
+    factors = fitted[..., -1] * scale
+    return fitted[..., :-1] - factors[..., None] * lean, factors

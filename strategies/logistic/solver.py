@@ -47,17 +47,17 @@ class Solver:
             self.rows, self.columns, shape, span.C, self.start, inverse, steps, *bounds
         )
 
-    def fit(self, candidates: Floats, tolerance: float) -> tuple[Floats, Floats]:
+    def fit(self, candidates: Floats, tolerance: Floats | float) -> tuple[Floats, Floats]:
         """For each candidate (times its label too): weights, and a bound on any margin's error."""
         count = len(candidates)
-        order, origin = self._plan(candidates)
-        weights, errors = np.empty(candidates.shape), np.empty(count)
         tolerances = np.full(count, tolerance if self.span.well_conditioned else TIGHT)
+        order, origin = self._plan(candidates, tolerances)
+        weights, errors = np.empty(candidates.shape), np.empty(count)
         if not descend(self.objective, candidates, order, tolerances, origin, weights, errors):
             raise ConvergenceError
         return weights, errors
 
-    def _plan(self, candidates: Floats) -> tuple[Indices, int]:
+    def _plan(self, candidates: Floats, tolerances: Floats) -> tuple[Indices, int]:
         """The order of the fits, and where they begin."""
         count = len(candidates)
         if count <= WIDTH:
@@ -67,7 +67,8 @@ class Solver:
             stretches = np.arange(-(-count // WIDTH) * WIDTH).reshape(WIDTH, -1)
             return np.minimum(stretches.T.ravel(), count - 1), FROM_NEIGHBOURS
         # Fits of like difficulty share a group. The worse its margin, the further a fit must go.
-        return np.argsort(candidates @ self.start), FROM_START
+        # Those with an infinite tolerance go nowhere, and come last.
+        return np.argsort(candidates @ self.start + tolerances), FROM_START
 
 
 def _on_a_path(points: Floats) -> bool:

@@ -31,6 +31,9 @@ CLOSE = 1e-2
 INSIDE = 1e-14
 # Beyond this C‖x‖², rounding error in the plain coordinates starts to show in the margins.
 WELL_CONDITIONED = 1e8
+# A weight outside is at most C times the length outside. So up to this C‖x‖², the digits that a
+# close point loses do not show in the margins.
+MILD = 1e4
 
 
 @dataclass
@@ -68,7 +71,7 @@ NO_OUTSIDE = Outside(np.empty((0, 0)), np.empty(0, np.intp), np.empty(0), np.emp
 class Span:
     """An orthonormal `basis` (None for the features' own axes), and every row `inside` it.
 
-    `members` are the rows that it was built from.
+    `members` are rows known to have no part outside it, such as those that it was built from.
     """
 
     def __init__(
@@ -76,6 +79,7 @@ class Span:
     ) -> None:
         self.problem, self.basis, self.inside, self.members = problem, basis, inside, members
         self.C, self.well_conditioned = C, C * problem.longest**2 <= WELL_CONDITIONED
+        self.mild = C * problem.longest**2 <= MILD
         self.rank = inside.shape[1]
         self.open = self.rank < problem.features + 1
         self.size = self.rank + self.open
@@ -100,9 +104,8 @@ class Span:
         if self.basis is None or not self.open:
             return self
         direction = _new_direction(self.basis, self.problem, row, self.inside[row : row + 1])
-        members = np.concatenate([self.members, [row]])
         if direction is None:
-            return Span(self.problem, self.C, self.basis, self.inside, members)
+            return self
         # A wide basis is costly to copy, so the first span to follow this one takes its spare rows.
         room = vars(self).pop("_room", None)
         if room is None or len(room) == self.rank:
@@ -110,6 +113,8 @@ class Span:
             room[: self.rank] = self.basis
         room[self.rank] = direction
         inside = with_column(self.inside, self.problem.rows @ direction)
+        known = (self.coordinates[:, -1] == 0).nonzero()[0] if self._placed else self.members
+        members = np.concatenate([known, [row]])
         larger = Span(self.problem, self.C, room[: self.rank + 1], inside, members)
         vars(larger)["_room"] = room
         return larger
@@ -125,6 +130,10 @@ class Span:
         squares[self.members] = 0  # so that nothing is sought outside
         return self._completed(self.inside, self.problem.rows, squares, 0.0)
 
+    @property
+    def _placed(self) -> bool:
+        return "coordinates" in vars(self)
+
     @lazy
     def reach(self) -> Floats:
         """A bound on each coordinate of any row, also along any direction outside."""
@@ -134,7 +143,7 @@ class Span:
     @lazy
     def guesses(self) -> tuple[Floats, Floats]:
         """Weights and a label for each row, which `contest` keeps as a hint for later steps."""
-        return np.empty((self.problem.count, self.size)), np.zeros(self.problem.count)
+        return np.zeros((self.problem.count, self.size)), np.zeros(self.problem.count)
 
     def place_rows(self, rows: Indices) -> Placed:
         return Placed(self.coordinates.take(rows, axis=0), rows)
@@ -144,7 +153,7 @@ class Span:
         one, problem = slice(row, row + 1), self.problem
         if not self.open:
             return self.inside[one]
-        if "coordinates" in vars(self):
+        if self._placed:
             return self.coordinates[one]
         return self._completed(self.inside[one], problem.rows[one], problem.squared_norms[one], 0.0)
 
@@ -155,36 +164,42 @@ class Span:
         inside, squares = products(narrowed, self.basis), squared_norms(narrowed) + left_out
         return Placed(self._completed(inside, narrowed, squares, left_out), None, narrowed)
 
-    def outside(self, points: Placed) -> Outside:
+    def outside(self, points: Placed, for_margins: bool = False) -> Outside:
         """For an open span. Unless the problem keeps its Gram matrix, this makes points × rows."""
         assert self.basis is not None
-        inside, scale, close = _split(points)
+        lean, scale, close = _split(points, for_margins and self.mild)
         gram = None if points.rows is None else self.problem.gram
         if gram is not None and points.rows is not None and not len(close):
-            return Outside(gram, points.rows.copy(), scale, inside)
+            return Outside(gram, points.rows.copy(), scale, lean)
 
-        narrowed = self._narrowed(points)
-        table = products(narrowed, self.problem.rows) if gram is None else gram[points.rows]
-        lean = inside.copy()
-        lean[close] = 0
-        for part in table_blocks(len(close), narrowed.shape[1]):
-            residuals = _residuals(self.basis, narrowed[close[part]], inside[close[part]])
-            table[close[part]] = products(residuals, self.problem.rows)
+        if gram is None:
+            table = products(self._narrowed(points), self.problem.rows)
+        else:
+            table = gram[points.rows]
+        self._mend(points, close, self.problem.rows, table, lean)
         return Outside(table, np.arange(len(table)), scale, lean)
 
-    def along(self, points: Placed, others: Placed, inner: Floats) -> Floats:
-        """How far the others reach along each point's own direction, given the `inner` products."""
+    def leaning(self, points: Placed, others: Placed, inner: Floats) -> tuple[Floats, Floats]:
+        """`scale` and `lean` as in `Outside`, for the table of `inner` products with the others.
+
+        It mends the rows of that table in which a close point would lose digits.
+        """
         assert self.basis is not None
-        inside, scale, close = _split(points)
-        along = inner - inside @ others.coordinates[:, :-1].T
         # Two points from elsewhere may also meet in columns that no row uses.
-        if points.rows is not None or others.rows is not None or self.problem.used is None:
-            for part in table_blocks(len(close), self.basis.shape[1]):
-                residuals = _residuals(
-                    self.basis, self._narrowed(points[close[part]]), inside[close[part]]
-                )
-                along[close[part]] = products(residuals, self._narrowed(others))
-        return along * scale[:, None]
+        unseen = points.rows is None and others.rows is None and self.problem.used is not None
+        lean, scale, close = _split(points, self.mild or unseen)
+        self._mend(points, close, self._narrowed(others) if len(close) else None, inner, lean)
+        return scale, lean
+
+    def _mend(
+        self, points: Placed, close: Indices, others: Matrix, table: Floats, lean: Floats
+    ) -> None:
+        """For the close points, put the products of their parts outside in the table."""
+        assert self.basis is not None
+        for part in table_blocks(len(close), self.basis.shape[1]):
+            which = close[part]
+            residuals = _residuals(self.basis, self._narrowed(points[which]), lean[which])
+            table[which], lean[which] = products(residuals, others), 0
 
     def _narrowed(self, points: Placed) -> Matrix:
         return points.narrowed if points.rows is None else self.problem.rows[points.rows]
@@ -203,10 +218,12 @@ class Span:
         return with_column(inside, np.sqrt(outside * (outside > INSIDE**2 * squares)))
 
 
-def _split(points: Placed) -> tuple[Floats, Floats, Indices]:
+def _split(points: Placed, careless: bool = False) -> tuple[Floats, Floats, Indices]:
     """The parts inside an open span, 1 / the lengths outside, and where those are very short."""
     inside, length = points.coordinates[:, :-1].copy(), points.coordinates[:, -1]
     scale = np.divide(1.0, length, out=np.zeros(len(length)), where=length > 0)
+    if careless:
+        return inside, scale, np.empty(0, np.intp)
     (close,) = ((length > 0) & (length**2 < CLOSE**2 * squared_norms(inside))).nonzero()
     return inside, scale, close
 

@@ -6,20 +6,24 @@ from numba import njit
 from scipy.special import expit
 
 import strategies
-from strategies import refitting
+from strategies import problem, refitting
 from strategies.batches import first_best
-from strategies.fitting import TIGHT
+from strategies.fitting import FINE, TIGHT
 from strategies.kernels import single
 from strategies.kernels.contest import EXACT
-from strategies.kernels.lanes import numbers_of, release, reserve, rounded_run, singles_of
-from strategies.logistic.query import contested
+from strategies.kernels.descent import FROM_NEIGHBOURS
+from strategies.kernels.lanes import load_run, numbers_of, release, reserve, singles_of
+from strategies.logistic import query
+from strategies.logistic.query import cost_bounds
 from strategies.logistic.solver import Solver
 from tests.oracle import CRITERIA, RULES, tolerance
 from tests.strategies.problems import SHAPES, stored, table
 
 
-def state_for(shape, C, seed=0, classes=2):
+def state_for(shape, C, seed=0, classes=2, awkward=False):
     X, y = table(shape, 260 if classes == 2 else 160, seed, classes)
+    if awkward:  # a very long row, and near copies of labelled ones
+        X[-1], X[-4:-1] = 30 * X[-1], X[:3] + [[1e-3], [1e-7], [0]] * X[-4:-1]
     return strategies.state_of(stored(shape, X), y, range(3 * SHAPES[shape][0]), C)
 
 
@@ -71,12 +75,12 @@ def test_most_candidates_are_never_fitted_exactly(monkeypatch):
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("name", ["eer", "ueer", "ceer[alpha=3]", "mli", "umli", "mli-expected"])
 def test_a_contest_holds_each_cost_between_its_bounds(name, shape, C):
-    state, function = state_for(shape, C, seed=2), strategies.get(name).function
+    state, function = state_for(shape, C, seed=2, awkward=C < 1e4), strategies.get(name).function
     rows, candidates = state.pool_rows, state.candidates()
     exact = function.rule(candidates.P, state.judge(function.criterion, candidates, TIGHT))
     for precision in (np.inf, 1.0, 0.03, 1e-3, 1e-5, 1e-8, EXACT):
         goal = function.goal._replace(precisions=np.full(2, precision))
-        low, high = contested(state.fit, goal, rows, len(rows), False)
+        low, high = cost_bounds(state.fit, goal, rows, len(rows), alone=False)
         assert (low <= exact * (1 + refitting.ROUNDING)).all()
         assert (exact <= high * (1 + refitting.ROUNDING)).all()
     np.testing.assert_allclose(low, exact, rtol=refitting.ROUNDING)
@@ -103,26 +107,41 @@ def test_no_guess_changes_a_pick(name, shape):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_a_contest_in_parts_has_the_same_winners(shape, monkeypatch):
     state, strategy = state_for(shape, 100.0), strategies.get("eer[spread=1]")
-    monkeypatch.setattr(refitting, "LITTLE_WORK", 0)
+    monkeypatch.setattr(query, "WORK_FOR_THREADS", 0)
+    monkeypatch.setattr(problem, "MOST_GRAM_ROWS", 0)
     with strategies.threads(3):
         picks = strategy.pick(state, 4)
     assert picks.tolist() == np.argsort(-strategy.scores(state))[:4].tolist()
 
 
 def test_the_entropy_in_single_precision_keeps_its_bound():
-    @njit
+    @njit(_nrt=False)  # as a kernel is
     def entropies(margins, out):
         memory, room = reserve(single.single_room(1, 0))
         lanes = singles_of(room.totals)
         for i in range(len(out)):
-            lanes[0] = single.entropy_of(rounded_run(margins, i * single.PANEL))
+            lanes[0] = single.entropy_of(load_run(margins, i * single.PANEL))
             for j in range(single.PANEL):
                 out[i, j] = numbers_of(lanes)[j]
         release(memory)
 
-    margins = np.linspace(-80, 80, 2**21, dtype=np.float32).astype(float).reshape(-1, single.PANEL)
-    rough, size = np.empty(margins.shape), np.abs(margins)
+    margins = np.linspace(-80, 80, 2**21, dtype=np.float32).reshape(-1, single.PANEL)
+    rough, size = np.empty(margins.shape), np.abs(margins, dtype=float)
     entropies(margins, rough)
     exact = np.log1p(np.exp(-size)) + size * expit(-size)
     assert (rough >= exact * (1 - single.POLYNOMIAL_ERROR)).all()
     assert (rough <= exact * (1 + single.POLYNOMIAL_ERROR) + single.NEGLIGIBLE).all()
+
+
+@pytest.mark.parametrize("shape", ["plane", "middling", "wide"])
+def test_fits_along_a_path_agree_with_fits_in_no_order(shape):
+    state, rng = state_for(shape, 100.0), np.random.default_rng(0)
+    ends = rng.normal(size=(12, 2, SHAPES[shape][1]))
+    path = np.vstack([np.linspace(*pair, 47) for pair in ends])
+    order = rng.permutation(len(path))
+    solver, placed = state.fit.solver, state.fit.space.place(state.candidates(path).points)
+    assert solver._plan(placed.coordinates, 0.0)[1] == FROM_NEIGHBOURS
+    along, errors = solver.fit(placed.coordinates, FINE)
+    exact, _ = solver.fit(placed.coordinates[order], TIGHT)
+    off = np.abs((along[order] - exact) @ solver.rows.T).max(axis=1)
+    assert (off <= np.minimum(errors[order], FINE) + 1e-10).all()

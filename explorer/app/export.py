@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from explorer.app.components import Markup
@@ -12,6 +13,8 @@ from explorer.figures import KINDS, Picture, prepare
 
 FORMATS = ("pdf", "svg", "png", "html")
 WIDTHS = ("automatic", "column", "page")
+# Stands for the file of results that have none.
+IN_MEMORY = Path("results.sqlite")
 
 
 @dataclass(frozen=True)
@@ -87,5 +90,6 @@ class ExportDialog:
             about={name: KINDS[name].about for name in self._figures},
             file=file,
             command=file and file.picture.command(file.name, self._tab.launch.plugins),
+            lacks_file=self._figures[self._choices["kind"]].get("results") is IN_MEMORY,
             problem=problem,
         )

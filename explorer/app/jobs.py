@@ -58,4 +58,6 @@ class BackgroundJob:
         """Show a result under the document's lock, unless the job is cancelled before then."""
         self.end_if_unwanted()
         thread = current_thread()
-        change_page(self._context, lambda: thread is self._thread and show(result)).result()
+        change_page(
+            self._context, lambda: show(result) if thread is self._thread else None
+        ).result()

@@ -1,69 +1,68 @@
-"""Ranks and costs. They change seldom, so HoloViews builds them afresh each time."""
+"""Ranks and costs. They change with each trial of a run, so only their data is replaced."""
 
-from threading import Lock
 from typing import Any
 
-from bokeh.models import NumeralTickFormatter, Plot, Text
+import numpy as np
+import panel as pn
+from bokeh.models import BoxAnnotation, FactorRange, HoverTool, NumeralTickFormatter, Range1d
+from bokeh.plotting import figure
 
 from explorer.app.curves import GREY, plain
+from explorer.app.plots import sources
 from explorer.benchmark import Summary
 from explorer.figures import palette
 
-# More names would collide. The ranks beside them are then the key to the colours.
+# More names would collide. The table is then the key to the colours.
 MOST_LABELS = 6
-_one_at_a_time = Lock()  # HoloViews keeps its options in one store for the whole process
 
 
-def charts(summary: Summary) -> tuple[Plot, Plot]:
+class SummaryCharts:
     """Average ranks, with the critical difference from the best; and ALC against cost."""
-    with _one_at_a_time:
-        import holoviews as hv  # takes a second, and only this page needs it
-        import holoviews.plotting.bokeh
 
+    def __init__(self) -> None:
+        self._dots = sources("strategy", "colour", "rank", "cost", "alc", "label", "lift")
+        self._ranks = figure(name="ranks", x_range=Range1d(0, 1), y_range=FactorRange(), tools="")
+        self._ranks.xaxis.axis_label = "average rank"
+        self._within = BoxAnnotation(fill_color=GREY, fill_alpha=0.15, line_alpha=0)
+        self._ranks.add_layout(self._within)
+        self._cost = figure(name="cost", x_range=Range1d(1, 10), x_axis_type="log", tools="")
+        self._cost.xaxis.formatter = NumeralTickFormatter(format="0.[000]")
+        self._cost.xaxis.axis_label = "CPU milliseconds a query"
+        self._cost.yaxis.axis_label = "mean ALC"
+        self._cost.y_range.range_padding = 0.6
+        self.ranks = self._with_dots(self._ranks, "rank", "strategy", "rank <b>@rank{0.00}</b>")
+        self.cost = self._with_dots(self._cost, "cost", "alc", "<b>@cost{0.00}</b> ms")
+        names = {
+            "text_color": GREY,
+            "text_font_size": "11px",
+            "anchor": "center",
+            "y_offset": "lift",
+        }
+        self._cost.text("cost", "alc", "label", source=self._dots, **names)
+
+    def _with_dots(self, plot: Any, x: str, y: str, tip: str) -> pn.Column:
+        plain(plot)
+        plot.sizing_mode = "stretch_both"
+        dots = plot.scatter(x, y, source=self._dots, color="colour", size=11, name="dots")
+        plot.add_tools(HoverTool(renderers=[dots], tooltips=f"@strategy {tip}"))
+        return pn.Column(pn.pane.Bokeh(plot, margin=0), margin=0, sizing_mode="stretch_both")
+
+    def show(self, summary: Summary) -> None:
         colours, ranking = palette.strategy_colours(summary.strategies), summary.ranking
-        dots = {"color": "colour", "size": 11, "backend": "bokeh"}
-        rows = [(rank, name, colours[name]) for name, rank in reversed(ranking.ranks.items())]
-        ranks = hv.Points(rows, ["average rank", "strategy"], "colour").opts(
-            xlim=(0.7, len(rows) + 0.3),
-            ylabel="",
-            hover_tooltips=["strategy", "average rank"],
-            **dots,
-        )
-        if ranking.critical_difference is not None:
-            best = rows[-1][0]
-            ranks *= hv.VSpan(best, best + ranking.critical_difference).opts(
-                color=GREY, alpha=0.15, line_alpha=0, backend="bokeh"
-            )
-        costs = [
-            (1000 * summary.seconds_per_query[name], summary.mean_alc[name], name, colours[name])
-            for name in summary.strategies
-        ]
+        names, ranks = list(ranking.ranks), list(ranking.ranks.values())
+        costs = np.maximum([1000 * summary.seconds_per_query[name] for name in names], 1e-3)
+        self._ranks.y_range.factors = names[::-1]
+        self._ranks.x_range.update(start=0.7, end=len(names) + 0.3)
+        self._within.update(left=ranks[0], right=ranks[0] + (ranking.critical_difference or 0))
         # Over less than two powers of ten, the axis would have crowded ticks.
-        times = [max(time, 1e-3) for time, *_ in costs]
-        stretch = max(2.0, (110 * min(times) / max(times)) ** 0.5)
-        limits = (min(times) / stretch, max(times) * stretch)
-        axes = ["CPU milliseconds a query", "mean ALC"]
-        cost = hv.Points(costs, axes, ["strategy", "colour"]).opts(
-            logx=True,
-            xlim=limits,
-            padding=0.2,
-            xformatter=NumeralTickFormatter(format="0.[000]"),
-            hover_tooltips=["strategy", *axes],
-            **dots,
-        )
-        if len(costs) <= MOST_LABELS:
-            cost *= hv.Labels(costs, axes, ["strategy", "colour"]).opts(
-                text_color=GREY, text_font_size="11px", text_baseline="bottom", backend="bokeh"
-            )
-        return _plot(hv, ranks, "ranks"), _plot(hv, cost, "cost")
-
-
-def _plot(hv: Any, element: Any, name: str) -> Plot:
-    element = element.opts(responsive=True, show_grid=True, shared_axes=False, backend="bokeh")
-    plot = hv.render(element, backend="bokeh")
-    plain(plot)
-    plot.update(name=name, output_backend="canvas")
-    plot.toolbar.update(active_drag=None, active_scroll=None)
-    for label in plot.select(Text):
-        label.y_offset = -8
-    return plot
+        stretch = max(2.0, (110 * costs.min() / costs.max()) ** 0.5)
+        self._cost.x_range.update(start=costs.min() / stretch, end=costs.max() * stretch)
+        self._dots.data = {
+            "strategy": names,
+            "colour": [colours[name] for name in names],
+            "rank": ranks,
+            "cost": costs,
+            "alc": [summary.mean_alc[name] for name in names],
+            "lift": np.where(costs.argsort().argsort() % 2, 13, -13),  # neighbours take turns
+            "label": [name * (len(names) <= MOST_LABELS) for name in names],
+        }

@@ -2,14 +2,10 @@
 
 import time
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any
 
-import panel as pn
-from bokeh.models import Plot
-
 from explorer.app.benchmark import quick
-from explorer.app.benchmark.charts import charts
+from explorer.app.benchmark.charts import SummaryCharts
 from explorer.app.benchmark.content import (
     BY_NAME,
     BenchmarkContent,
@@ -21,6 +17,7 @@ from explorer.app.benchmark.content import (
 from explorer.app.benchmark.following import FollowedFile
 from explorer.app.components import Markup
 from explorer.app.curves import CurveLine, CurvesChart
+from explorer.app.export import IN_MEMORY
 from explorer.app.jobs import BackgroundJob
 from explorer.app.page import Page
 from explorer.app.state.link import Link
@@ -36,10 +33,8 @@ LOOK_SECONDS = 0.25
 FEW_SETS = 10
 LAYOUTS = ("no-sets", "one-set", "few-sets", "many-sets")
 
-WithCharts = tuple[BenchmarkContent, tuple[Plot, Plot] | None]
 
-
-class BenchmarkPage(Page[WithCharts]):
+class BenchmarkPage(Page[BenchmarkContent]):
     """`open_own` goes to a link on the user's table that a set of the results was made from."""
 
     name = "benchmark"
@@ -72,9 +67,7 @@ class BenchmarkPage(Page[WithCharts]):
         )
         self._trials = Markup(tab, "trials", "table", lambda _, number: self._open_trial(number))
         self._curves, self._ranks_note = CurvesChart(tab), Markup(tab, "ranks", "key")
-        self._ranks, self._cost = (
-            pn.pane.Bokeh(margin=0, sizing_mode="stretch_both") for _ in "rc"
-        )
+        self._charts = SummaryCharts()
         self.parts = {
             "intro": self._intro,
             "answer": self._answer,
@@ -82,8 +75,8 @@ class BenchmarkPage(Page[WithCharts]):
             "set_curves": self._curves.layout,
             "trials": self._trials,
             "ranks_note": self._ranks_note,
-            "ranks": pn.Column(self._ranks, margin=0, sizing_mode="stretch_both"),
-            "cost": pn.Column(self._cost, margin=0, sizing_mode="stretch_both"),
+            "ranks": self._charts.ranks,
+            "cost": self._charts.cost,
         }
 
     def compare(self) -> None:
@@ -103,7 +96,7 @@ class BenchmarkPage(Page[WithCharts]):
     def show_controls(self, link: Link) -> None:
         """All of this page follows from its results."""
 
-    def work(self, link: Link) -> Iterator[WithCharts | None]:
+    def work(self, link: Link) -> Iterator[BenchmarkContent | None]:
         """It never ends by itself, since results may change at any time."""
         last, drawn = self._shown, None
         while True:
@@ -111,16 +104,13 @@ class BenchmarkPage(Page[WithCharts]):
             found = (run and run.results) or "" if origin == "table" else self._file.look()
             state = (found, run and (run.is_running, run.progress, run.problem))
             if state != drawn:
-                content, drawn = content_of(link, origin, found, run, last), state
-                is_new = content.sets and not (last and last.summary is content.summary)
-                yield content, charts(content.summary) if content.summary and is_new else None
-                last = content
+                last, drawn = content_of(link, origin, found, run, last), state
+                yield last
             yield None
             time.sleep(LOOK_SECONDS)
 
-    def draw(self, drawable: WithCharts) -> bool:
-        content, plots = drawable
-        link, summary, self._shown = content.link, content.summary, content
+    def draw(self, content: BenchmarkContent) -> bool:
+        link, summary, before, self._shown = content.link, content.summary, self._shown, content
         names, settings = comparison_of(link)
         self._intro.show(
             content=content,
@@ -130,15 +120,14 @@ class BenchmarkPage(Page[WithCharts]):
         )
         count = len(content.sets)
         self.tab.layout = LAYOUTS[min(count, 2) + (count > FEW_SETS)]
-        if summary is not None and count:
+        drawn = before and (before.summary, before.link, before.running)
+        if summary and count and drawn != (summary, link, content.running):
             self._draw_results(content, summary)
-        if plots is not None:
-            self._ranks.object, self._cost.object = plots
         return True
 
     def _draw_results(self, content: BenchmarkContent, summary: Summary) -> None:
         colours, chosen = palette.strategy_colours(summary.strategies), content.chosen
-        self._answer.show(answer=answer(summary, chosen), chosen=chosen, focus=content.link.focus)
+        self._answer.show(answer=answer(summary, chosen), content=content)
         self._table.show(content=content, summary=summary, by_name=BY_NAME, colours=colours)
         self._curves.show(
             chosen.name,
@@ -152,13 +141,14 @@ class BenchmarkPage(Page[WithCharts]):
             reference=chosen.reference,
         )
         self._trials.show(numbers=content.trials)
+        self._charts.show(summary)
         self._ranks_note.show(ranking=summary.ranking)
 
     def figures(self, link: Link) -> dict[str, dict[str, Any]]:
         shown = self._shown
         if shown is None or shown.summary is None or not shown.sets:
             return {}
-        path = Path("results.sqlite") if shown.origin == "table" else self._file.path
+        path = IN_MEMORY if shown.origin == "table" else self._file.path
         inputs = {"results": path, "finished": shown.results, "measure": link["measure"]}
         if shown.origin == "quick":
             sets = [one.name for one in shown.summary.sets]

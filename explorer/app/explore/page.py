@@ -80,9 +80,8 @@ class ExplorePage(Page[ExploreContent]):
         if not self._transport.active:
             return
         shown, last = self._shown, -(-link["budget"] // link["batch"])
-        if shown and not link.differences(shown.link) & (
-            MAKES_POOL | {"budget", "batch", "strategies"}
-        ):
+        of_length = MAKES_POOL | {"budget", "batch", "strategies"}
+        if shown and not link.differences(shown.link) & of_length:
             last = shown.last_step
         self._transport.param.update(step=step_of(link, last), last=last)
         classes = shown.trial.class_names if shown else ("negative", "positive")
@@ -128,13 +127,12 @@ class ExplorePage(Page[ExploreContent]):
         )
         made = [c.at(content.step)[0] for name, c in content.curves.items() if name != YOU]
         self._curves.mark((min(made), max(made)) if made else None)
+        supposed = {k for name in content.reasons for k in supposed_boundaries(content, name)}
         self._why.show(
             content=content,
             you=YOU,
             colours=colours,
-            drawn=sorted(
-                {k for name in content.reasons for k in supposed_boundaries(content, name)}
-            ),
+            drawn=sorted(supposed),
         )
         noun = "Query" if content.last_step == trial.budget else "Round"
         self._transport.param.update(drawn=-1 if content.behind else content.step, noun=noun)

@@ -56,7 +56,7 @@ def click(link: Link, shown: ExploreContent | None, here: Sequence[float]) -> Li
     if link.tool == "play":
         return _pick(link, aim, here)
     if link.tool in ADDING:
-        action = link.tool if len(aim.trial.labels) == 2 else f"add_{ADDING.index(link.tool)}"
+        action = link.tool if link.tool in ADDING[:2] else f"add_{ADDING.index(link.tool)}"
         return _edit(link, aim, action, *aim.spelled(here))
     if (point := aim.nearest(here, REACH)) is None:
         return link

@@ -6,7 +6,7 @@ from typing import Any
 
 import strategies
 import synthetic
-from explorer.app.state.link import MOST_STRATEGIES, Link, canonical_names, check_limit
+from explorer.app.state.link import ADDING, MOST_STRATEGIES, Link, canonical_names, check_limit
 from explorer.settings import LAYERS, OPTIONS, UserError
 from strategies.spelling import join_name
 
@@ -30,7 +30,7 @@ def change(link: Link, /, **changes: Any) -> Link:
     if "initial" in changed:
         implied |= {"start": None, "picks": ()}
     if changed & MAKES_POOL:
-        implied |= UNTOUCHED
+        implied |= UNTOUCHED | ({"tool": "why"} if link.tool in ADDING[2:] else {})
     if changed & MAKES_AXES:
         implied |= {"window": None}
     if "dataset" in changed:

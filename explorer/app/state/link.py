@@ -127,9 +127,8 @@ def read_link(query: str, tables: Collection[str]) -> tuple[Link, list[str]]:
     if len(given) > MOST_PARAMETERS:
         return link, [f"The link has {len(given):,} parameters, so it is not one of ours."]
     # What a model or a strategy's name means depends on the other settings.
-    for name in sorted(
-        given, key=lambda name: (name in ("strategies", "against"), name == "model")
-    ):
+    order = {"model": 1, "strategies": 2, "against": 2}
+    for name in sorted(given, key=lambda name: order.get(name, 0)):
         try:
             value = _read(name, given[name])
             if name == "strategies":

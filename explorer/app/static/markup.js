@@ -37,7 +37,9 @@ function save({ name, content }) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export function render({ model, el }) {
+export function render({ model, el, view }) {
+  // CSS lays it out. If it asked its parent to, that would fail on a map that is still being built.
+  Object.defineProperty(view, "is_managed", { value: false });
   const root = document.documentElement;
   const show = () => {
     patch(el, Object.assign(document.createElement("template"), { innerHTML: model.html }).content);

@@ -90,6 +90,8 @@ def test_the_maps_fit_each_screen_and_grow_into_free_room(tab):
             assert box["right"] <= width
     tab.visit(SMALL)
     assert tab.maps()[0]["box"]["width"] > 550
+    tab.visit(f"{SMALL}&strategies=random,mmc,loss:best[C=[1,2,3,4]]")
+    assert len({round(plot["box"]["y"]) for plot in tab.maps()}) == 2  # long names or short
     lines = [line.strip() for line in tab.page.locator("body").aria_snapshot().splitlines()]
     roles = ("- button", "- slider", "- combobox", "- spinbutton", "- textbox")
     assert sum(line.startswith(roles) for line in lines) > 40
@@ -237,6 +239,11 @@ def test_the_benchmark_follows_its_file_and_opens_any_trial(tab, results):
     (plot,) = tab.page.evaluate("readPlots('curves')")
     low = stats.t.interval(0.95, len(runs) - 1, runs.mean(axis=0), stats.sem(runs))[0]
     np.testing.assert_allclose(plot["bands"]["ys"][2][: len(low)], low)
+    tab.button("Export").click()
+    assert str(results) in tab.page.locator(".command").inner_text()
+    tab.page.keyboard.press("Escape")
+    (ranks,) = tab.page.evaluate("readPlots('ranks')")
+    assert sum(ranks["dots"]["rank"]) == pytest.approx(1 + 2 + 3)
     tab.press("guessing")
     with tab.changing():
         tab.choose("Open a trial in Explore", "21")
@@ -270,8 +277,8 @@ def test_from_an_upload_to_the_answer(tab, context, tmp_path):
     assert (tab.link["label"], tab.link["drop"]) == ("health", MARKUP)
     dialog.get_by_role("button", name="Compare strategies").click()
     expect(tab.button("Compare again")).to_be_visible()
-    assert all(part in tab.text("div.answer") for part in ("health", "balanced accuracy", "20 "))
-    headline = tab.text("div.answer h3")
+    assert all(part in tab.text(".verdict") for part in ("health", "balanced accuracy", "20 "))
+    headline = tab.text(".verdict h3")
     assert headline.encode() in tab.download("Download the report")
 
     other = BrowserTab(context, tab.server, tab.page.url.partition("?")[2])
@@ -279,4 +286,4 @@ def test_from_an_upload_to_the_answer(tab, context, tmp_path):
     assert "health" not in other.text("main")
     other.page.close()
     tab.page.reload()
-    expect(tab.page.locator("div.answer h3")).to_have_text(headline)
+    expect(tab.page.locator(".verdict h3")).to_have_text(headline)

@@ -42,4 +42,4 @@ def objective(rough: Rough) -> Floats:
 
 
 def variance(rough: Rough) -> Floats:
-    return np.exp(-3 * rough.error) * rough.pool_variance
+    return np.exp(-3 * rough.error) * rough.variance_floor

@@ -64,7 +64,7 @@ class BinaryFit(Fit):
             if plain is not None:
                 return cls(model, labelling, space, None, plain)
         span = space.span
-        unfitted = Solver(span, space.labeled * labelling.y[:, None], np.zeros(span.size))
+        unfitted = Solver(space, labelling.y, np.zeros(span.size))
         # A row of zeros adds a constant to the objective, so its refit is the plain fit.
         fitted, _ = unfitted.fit(np.zeros((1, span.size)), TIGHT)
         return cls(model, labelling, space, fitted[0, : span.rank])
@@ -92,7 +92,7 @@ class BinaryFit(Fit):
             assert self._plain is not None
             fitted = self._plain if span.basis is None else span.basis @ self._plain
         start = np.concatenate([fitted, [0.0]]) if span.open else fitted
-        return Solver(span, self.space.labeled * self.labelling.y[:, None], start)
+        return Solver(self.space, self.labelling.y, start)
 
     @lazy
     def weights(self) -> Floats:

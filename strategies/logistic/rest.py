@@ -59,6 +59,10 @@ class OneVsRestRefit(Refit):
     def pool_variance(self) -> Floats:
         return self._summed([part.pool_variance for part in self.parts])
 
+    @lazy
+    def variance_floor(self) -> Floats:
+        return self._summed([part.variance_floor for part in self.parts])
+
     @property
     def own_margin(self) -> Floats:
         raise for_two_classes("refit.own_margin", self.classes, "refit.labeled_loss")

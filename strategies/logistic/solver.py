@@ -9,7 +9,8 @@ from strategies.fitting import TIGHT
 from strategies.kernels.arithmetic import FULL, LOWER
 from strategies.kernels.descent import FROM_NEIGHBOURS, FROM_START, NEAR, Objective, descend
 from strategies.kernels.lanes import WIDTH
-from strategies.logistic.span import Span
+from strategies.kernels.variance_floor import Tangents
+from strategies.logistic.space import Space
 
 # With so few coordinates a Hessian costs no more than a step without one.
 NEWTON_SIZE = 4
@@ -20,9 +21,10 @@ _NO_INVERSE = np.empty((0, 0))
 class Solver:
     """`rows` are the labelled rows times their labels, in the span's coordinates."""
 
-    def __init__(self, span: Span, rows: Floats, start: Floats) -> None:
-        self.span, self.rows, self.start = span, rows, start
-        self.columns = np.ascontiguousarray(rows.T)
+    def __init__(self, space: Space, y: Floats, start: Floats) -> None:
+        self.space, self.span, self.start = space, space.span, start
+        self.rows = space.labeled * y[:, None]
+        self.columns = np.ascontiguousarray(self.rows.T)
 
     @lazy
     def curvatures(self) -> Floats:
@@ -46,6 +48,14 @@ class Solver:
         return Objective(
             self.rows, self.columns, shape, span.C, self.start, inverse, steps, *bounds
         )
+
+    @lazy
+    def tangents(self) -> Tangents:
+        span, space, pool = self.span, self.space, self.space.pool_inside
+        z = pool @ self.inverse_hessian[: span.rank, : span.rank]
+        outside = span.coordinates[space.pool_rows, -1] * span.open
+        above, squares = np.einsum("ij,ij->i", z, pool) ** 2, (z @ self.columns[: span.rank]) ** 2
+        return Tangents(above, squared_norms(z) / span.C, squares, span.C * outside**2)
 
     def fit(self, candidates: Floats, tolerance: Floats | float) -> tuple[Floats, Floats]:
         """For each candidate (times its label too): weights, and a bound on any margin's error."""

@@ -8,12 +8,12 @@ from scipy.special import expit
 import strategies
 from strategies import problem, refitting
 from strategies.batches import first_best
-from strategies.fitting import FINE, TIGHT
+from strategies.fitting import FINE, ROUGH, TIGHT
 from strategies.kernels import single
 from strategies.kernels.contest import EXACT
 from strategies.kernels.descent import FROM_NEIGHBOURS
 from strategies.kernels.lanes import load_run, numbers_of, release, reserve, singles_of
-from strategies.logistic import query
+from strategies.logistic import query, refit
 from strategies.logistic.query import cost_bounds
 from strategies.logistic.solver import Solver
 from tests.oracle import CRITERIA, RULES, tolerance
@@ -145,3 +145,14 @@ def test_fits_along_a_path_agree_with_fits_in_no_order(shape):
     exact, _ = solver.fit(placed.coordinates[order], TIGHT)
     off = np.abs((along[order] - exact) @ solver.rows.T).max(axis=1)
     assert (off <= np.minimum(errors[order], FINE) + 1e-10).all()
+
+
+@pytest.mark.parametrize("C", [0.1, 100.0, 1e4])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_quick_floor_of_the_variance_holds_and_is_near(shape, C, monkeypatch):
+    monkeypatch.setattr(refit, "FLOOR_GAIN", 0)
+    state = state_for(shape, C, awkward=C < 1e4)
+    refits = state.fit.refit(state.candidates().points, None, ROUGH)
+    share = refits.variance_floor / refits.pool_variance
+    assert ((share >= 0) & (share < 1)).all()
+    assert np.quantile(share, 0.9) > 0.99

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -28,22 +27,21 @@ from explorer.wording import counted
 USUAL_STRATEGY, FOR_OTHER_MODELS = "tutor", "margin"
 SETTINGS = (*(one.name for one in fields(Reading)), "model", "C", "scaling", "features")
 SETTINGS += ("candidates", "seed")
+USUAL_POOL = 10_000  # tutor's time and memory grow with the pool
 MOST_ROWS = Integer(1, 1000)
 
 
 @dataclass(frozen=True, eq=False)
 class Suggestion:
-    """`asked` are positions among the rows of the `table`, which come as in its `sheet`."""
+    """`asked` are positions among the rows of the `table`, which come as in its `sheet`.
+
+    `probabilities` are by row and class. While one class at most has a label, there are none.
+    """
 
     table: Table
     sheet: Sheet
-    learner: strategies.Learner
     asked: NDArray[np.intp]
-
-    @cached_property
-    def probabilities(self) -> NDArray[np.float64] | None:
-        """By row and class. While one class at most has a label, there is nothing to guess."""
-        return self.learner.predict_proba() if len(self.learner.classes) > 1 else None
+    probabilities: NDArray[np.float64] | None
 
     def frame(self, *, as_written: bool = False) -> pd.DataFrame:
         rows, likely = self.asked, self.probabilities
@@ -133,14 +131,19 @@ def find_suggestion(
     run, told = view.run, np.flatnonzero(table.y >= 0)
     X = fit_cleaning(table.X, standardise=run.scaling != "none", spans=table.spans)(table.X)
     X = fit_feature_map(run.features, X, run.seed)(X)
-    learner = strategies.Learner(X, chosen, seed=run.seed, max_candidates=run.candidates)
-    learner.tell(told, table.y[told])
-    if left := len(table.y) - len(told):
-        tell(f"{chosen.name} chooses among {counted(left, 'row')} without a label.")
-    else:
-        tell("Every row has a label, so there is none to suggest.")
+    pool = np.flatnonzero(table.y < 0)
+    among = f"{counted(len(pool), 'row')} without a label"
+    if strategy is None and len(pool) > USUAL_POOL:
+        pool = np.random.default_rng([run.seed, len(told)]).choice(pool, USUAL_POOL, replace=False)
+        among = f"a random {USUAL_POOL:,} of the {among}"
+    tell(f"{chosen.name} chooses among {among}." if len(pool) else "Every row has a label.")
+
+    rows = np.union1d(told, pool)
     with threadpool_limits(1):  # the matrices are small, and threads only wait for each other
-        return Suggestion(table, sheet, learner, learner.ask(n))
+        learner = strategies.Learner(X[rows], chosen, seed=run.seed, max_candidates=run.candidates)
+        learner.tell(rows.searchsorted(told), table.y[told])
+        likely = learner.predict_proba(X) if len(learner.classes) > 1 else None
+        return Suggestion(table, sheet, rows[learner.ask(n)], likely)
 
 
 def check_destinations(table: Any, **destinations: Any) -> None:

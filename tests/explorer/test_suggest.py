@@ -41,6 +41,14 @@ def test_it_asks_for_unlabelled_rows_at_any_stage(labelled, given):
     assert asked.equals(prefmap.suggest(frame, n=7, **given))
 
 
+def test_a_large_pool_is_sampled_for_the_default_strategy_alone(monkeypatch, capsys):
+    monkeypatch.setattr("explorer.suggest.USUAL_POOL", 12)
+    sampled, whole = (prefmap.suggest(partly(), 40, strategy=one) for one in (None, "tutor"))
+    assert (len(sampled), len(whole)) == (12, 32)
+    assert sampled.guess.equals(whole.guess[sampled.index])
+    assert "a random 12 of the 32 rows" in capsys.readouterr().err
+
+
 def test_the_label_is_the_mostly_empty_column_and_never_a_feature_with_gaps():
     frame = partly(name="verdict")
     assert {*prefmap.suggest(frame).guess} <= {"ill", "well"}

@@ -84,15 +84,17 @@ def canonical_order(X: Any, y: Indices) -> tuple[Indices, Indices]:
         rank = {row: float(index) for index, row in enumerate(sorted(set(stored)))}
         keys = [np.array([rank[row] for row in stored])]
 
-    order, tied = np.argsort(y, kind="stable"), np.arange(len(y))
+    order, tied = np.arange(len(y)), np.arange(len(y))
     starts, groups = np.zeros(len(y), dtype=bool), np.zeros(len(y), dtype=np.int64)
     for key in keys:  # each sorts only the rows that those before it left tied
-        rows = order[tied]
-        order[tied] = rows = rows[np.lexsort((key[rows], groups[tied]))]
+        by_key = np.argsort(key[order[tied]])  # two quick sorts take less than one stable sort
+        by_group = np.argsort(groups[tied][by_key] * len(y) + np.arange(len(tied)))
+        order[tied] = rows = order[tied][by_key[by_group]]
         starts[tied[1:]] |= np.diff(key[rows].view(np.int64)) != 0
         groups = np.cumsum(starts)
         if not len(tied := np.flatnonzero(np.bincount(groups)[groups] > 1)):
             break
+    order[tied] = order[tied][np.lexsort((order[tied], y[order[tied]], groups[tied]))]
     return order, groups
 
 

@@ -24,7 +24,7 @@ from strategies.state import Candidates, State
 LEAST_SPREAD = 3e-3
 FITS_AT_ONCE = 4096
 # With many classes, a label less likely than this is at first given no refit of its own.
-RARE = 2e-3
+RARE = 1e-3
 # In fits × rows × coordinates: less work than this is not worth handing to a thread, or pruning.
 LITTLE_WORK = 400_000
 
@@ -162,12 +162,14 @@ class Refitting:
             return alive[rest[bounds[rest] <= beaten]]
 
         batch, rough = max(WIDTH // len(P), 4, wanted), self.criterion.rough
-        passes: list[tuple[Indices | None, Floats | float]] = [(None, rough)]
+        passes: list[tuple[Indices | None, Floats | float]]
         if len(P) == 2:
             first = ((P[1] > P[0]) == (self.rule.settled_by == "likely")).astype(np.intp)
             passes = [(first, rough), (1 - first, rough), (first, FINE)]
-        elif self.rule.uses_P:  # the labels share most refits, and the rare ones have the far ones
-            passes.insert(0, (None, np.where(P > RARE, rough, np.inf)))
+        else:
+            # The labels share most refits, whose errors add up. The rare labels have the far ones.
+            counted = (RARE if self.rule.uses_P else 0) <= P
+            passes = [(None, np.where(counted, rough / len(P), np.inf)), (None, rough / 1000)]
         for rows, tolerance in passes:
             if len(alive) > batch:
                 labels = None if rows is None else state.labels[rows[alive]]

@@ -65,6 +65,8 @@ INFINITY = float("inf")
 FROM_START, FROM_GUESS, FROM_NEIGHBOURS = range(3)
 # Points are neighbours if their distance is below this share of their length.
 NEAR = 0.25
+# Beyond this margin a candidate all but leaves the model as it is, so `start` is the best guess.
+IDLE_MARGIN = 20.0
 
 
 class Objective(NamedTuple):
@@ -211,11 +213,12 @@ def weigh_start(G: Objective, room: DescentRoom) -> None:
 @inlined
 def extrapolate(G: Objective, room: DescentRoom, first: int) -> None:
     """Guess the weights from the last three in each lane, as far as those were of neighbours."""
-    k, gap = len(G.start), splat(0.0)
+    k, gap, margin = len(G.start), splat(0.0), splat(0.0)
     for j in range(k):
         gap += (room.x[j] - room.last_x[j]) * (room.x[j] - room.last_x[j])
+        margin += room.x[j] * G.start[j]
         room.last_x[j] = room.x[j]
-    near = (splat(first) > 0.0) & (gap < NEAR**2 * dot(room.x, room.x, k))
+    near = (splat(first) > 0.0) & (margin < IDLE_MARGIN) & (gap < NEAR**2 * dot(room.x, room.x, k))
     streak = room.streak[0] = where(near, room.streak[0] + 1.0, 0.0)
     for j in range(k):
         w = where(near, room.w[j], G.start[j])
@@ -252,8 +255,9 @@ def fit_group(G: Objective, room: DescentRoom, tolerance: Lanes, guessed: bool) 
         at_start = iteration == 0 and not guessed
         squared_error = sensitivity * find_gradient(G, room, at_start)
         squared_bound = where(active, squared_error, squared_bound)
-        # Any finite tolerance gets a step from the start: it is Newton's, with the sharper bound.
-        enough = where(tolerance < INFINITY, 0.0, INFINITY) if at_start else tolerance * tolerance
+        # Any finite tolerance gets a first step. From the start it earns the sharper bound, and
+        # from neighbours it keeps their errors from adding up to ripples on a map's plateau.
+        enough = tolerance * tolerance if iteration else where(tolerance < INFINITY, 0.0, INFINITY)
         active &= negated(squared_error <= enough)
         if not any_lane(active):
             break

@@ -43,8 +43,8 @@ SCENES = {
         "Tutor",
         "Entropy trusts its model, which is sure of the far clusters and wrong. "
         "Tutor keeps a belief of its own, which doubts what lies far from the labels. So it asks "
-        "there, and ends up ahead.",
-        {"dataset": "clusters", "strategies": "entropy,tutor", "seed": 1, "step": 20},
+        "there, and is ahead after these 15 queries.",
+        {"dataset": "clusters", "strategies": "entropy,tutor", "seed": 1, "budget": 15, "step": 15},
     ),
     "eer": Scene(
         "EER or UEER",

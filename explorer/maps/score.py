@@ -145,8 +145,6 @@ def _shades(scores: Floats, colour: str) -> Floats:
         return np.full(scores.shape, 0.5)
     if colour == "value":
         return (scores - scores.min()) / np.ptp(scores)
-    # Ranks would turn the rounding errors on a plateau into ripples.
-    levels = np.rint(1e8 * (scores - scores.min()) / np.ptp(scores))
-    _, group, counts = np.unique(levels.ravel(), return_inverse=True, return_counts=True)
+    _, group, counts = np.unique(scores.ravel(), return_inverse=True, return_counts=True)
     mean_ranks = np.cumsum(counts) - (counts + 1) / 2
     return mean_ranks[group].reshape(scores.shape) / (scores.size - 1)

@@ -37,6 +37,8 @@ SHORTER = {
     "bench paper": ["--trials", "1", "--budget", "1"],
     "bench": ["--trials", "2", "--budget", "2"],
     "figure preference": ["--repetitions", "2"],
+    "figure likeness": ["--repetitions", "2"],
+    "figure mean-curves": ["--repetitions", "2"],
     "figure difference": ["--repetitions", "6"],
 }
 

@@ -88,7 +88,9 @@ def _unchanged_table(recipe: Recipe, name: str, file: Path) -> "Table":
     for table in tables:
         if table_hash(table) == recipe.files[name]:
             return replace(table, roles=roles or table.roles)  # with the first reasons
-    raise _changed(name, "dataset", ", or is read with other roles now" * (not roles))
+    if roles is None and len(tables) == 1:  # its hash is of the table as it was read then
+        return tables[0]
+    raise _changed(name, "dataset")
 
 
 def _unchanged_results(recipe: Recipe, figure: Path) -> Path:
@@ -114,9 +116,9 @@ def _find(name: str, figure: Path, setting: str, *elsewhere: Path) -> Path:
     )
 
 
-def _changed(name: str, setting: str, doubt: str = "") -> UserError:
+def _changed(name: str, setting: str) -> UserError:
     return UserError(
-        f"{quote(name)} has changed since the figure was made{doubt}. "
+        f"{quote(name)} has changed since the figure was made. "
         f"To draw it as it is now, name it with {named(setting)}."
     )
 
@@ -142,8 +144,10 @@ def _changes(old: Recipe, new: Recipe) -> list[str]:
     reading = {"dataset", "strategies", "trials", "budget"} if stored else READING
     read_alike = all(old.view[name] == new.view[name] for name in reading)
     pairs = [(old.plugins, new.plugins)] * (old.view["model"] == new.view["model"])
+    unsure = old.files.keys() & new.roles.keys() - old.roles.keys()
     return [
-        f"{quote(name)} has changed since the figure was made."
+        f"{quote(name)} has changed since the figure was made"
+        + (", or is read with other roles now." if name in unsure else ".")
         for before, after in pairs + [(old.files, new.files)] * read_alike
         for name, known in before.items()
         if known and after.get(name, known) != known

@@ -96,7 +96,9 @@ class _Copier(_Packer):
     def persistent_id(self, value: Any) -> int | None:
         kind = type(value)
         if kind.__module__.partition(".")[0] not in CONNECTIONS:
-            usual = str | bytes | int | float | tuple | list | dict | set | type | pickle.PickleBuffer
+            usual = (
+                str | bytes | int | float | tuple | list | dict | set | type | pickle.PickleBuffer
+            )
             if isinstance(value, usual | FunctionType | ModuleType) or kind in self.dispatch_table:
                 return None
             try:

@@ -206,3 +206,11 @@ def test_a_figure_of_cached_results_is_remade_by_its_command_and_by_its_recipe(c
     assert command(*shlex.split(picture.command("a.svg"))[1:])[0] == 0
     assert command("figure", "--from", "a.svg", "-o", "b.svg")[0] == 0
     assert Path("a.svg").read_bytes() == Path("b.svg").read_bytes() == picture.to_bytes("svg")
+
+
+def test_a_figure_of_0_1_0_opens_though_its_table_has_other_roles_now(command):
+    rows = (f"{3 * i + i % 2},{i * 7 % 11},{i * 5 % 13},{'ab'[i % 3 > 0]}\n" for i in range(40))
+    Path("visits.csv").write_text("subject,u,v,label\n" + "".join(rows))
+    old = Path(__file__).parents[2] / "fixtures/0.1.0/figures/visits.svg"
+    status, _, errors = command("figure", "--from", old, "-o", "again.svg")
+    assert (status, "is read with other roles now" in errors) == (0, True), errors

@@ -40,7 +40,7 @@ def report(
     **flags: str | None,
 ) -> None:
     """Report on a results file, finished or not."""
-    view = with_flags(View(), flags)
+    view = with_flags(View(), flags | {"against": against})
     chosen = {name: view[name] for name, text in flags.items() if text is not None}
 
     from explorer.benchmark import narrowed, read_results, summarise

@@ -84,6 +84,14 @@ class Text(Kind):
 
 
 @dataclass(frozen=True)
+class Word(Text):
+    def read(self, name: str, value: Any) -> str:
+        if not re.fullmatch(r"[\w.]+", word := super().read(name, value)):
+            raise UserError(f"{named(name)} takes one word, not {quote(word)}.")
+        return word
+
+
+@dataclass(frozen=True)
 class Many(Kind):
     """A tuple, spelled with commas. An item that holds a comma goes in double quotes."""
 

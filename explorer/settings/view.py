@@ -17,6 +17,7 @@ from explorer.settings.kinds import (
     Text,
     TextOrList,
     Width,
+    Word,
 )
 from explorer.settings.mentions import flag_of
 
@@ -171,7 +172,7 @@ class Display(_Group):
         "What judges a model (default: balanced accuracy for your own table, else accuracy).",
     )
     along: str | None = option(
-        None, Text(60), "The setting along the axis of a sweep (default: the one that varies most)."
+        None, Word(60), "The setting along the axis of a sweep (default: the one that varies most)."
     )
     rename: tuple[tuple[str, str], ...] = option(
         (), Renaming(Text(600), 0, 200), "Names to show for strategies or sets, as OLD=NEW."

@@ -110,6 +110,7 @@ def test_a_batch_is_the_librarys_own(name):
         "Clue": (1, library.Clue(), {"estimator": clf}),  # the rest of these two is drawn
         "Badge": (1, library.Badge(), {"clf": clf}),
     }[name]
+    theirs.set_params(random_state=int(state.rng.integers(2**31)))  # it draws among equals
     ours = state.pool_rows[strategies.get(f"skactiveml:{name}").pick(state, count)]
     assert ours.tolist() == list(theirs.query(X3, KNOWN3, batch_size=count, **given))
 

@@ -2,12 +2,12 @@
 
 import errno
 import logging
+import re
 import signal
 import socket
 import webbrowser
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
 from panel.io.server import Server, get_server
 from tornado.iostream import StreamClosedError
@@ -33,7 +33,15 @@ class Listening:
     address: str
     port: int
     origins: Sequence[str] = ()
-    prefix: str = ""
+    prefix: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.prefix is not None and not re.fullmatch(r"[\w.@~%/-]{1,500}", self.prefix):
+            raise UserError(
+                f"{named('prefix')} takes a path such as /user/ann, not {quote(self.prefix)}."
+            )
+        for origin in set(self.origins) - {"*"}:
+            _host_and_port(origin)
 
     @property
     def url(self) -> str:
@@ -43,7 +51,7 @@ class Listening:
 
     @property
     def path(self) -> str:
-        return f"/{self.prefix.strip('/')}".rstrip("/")
+        return f"/{(self.prefix or '').strip('/')}".rstrip("/")
 
     def allowed_origins(self) -> list[str]:
         # Other machines reach a server that listens everywhere by names that it cannot know.
@@ -55,13 +63,12 @@ class Listening:
 
 def _host_and_port(origin: str) -> str:
     """Bokeh compares ports, and takes an origin that has none to be on 80, even with https."""
-    try:
-        parts = urlsplit(origin if "//" in origin else f"//{origin}")
-        if parts.hostname and ":" not in parts.hostname:
-            return f"{parts.hostname}:{80 if parts.port in (None, 443) else parts.port}"
-    except ValueError:
-        pass
-    raise UserError(f"{named('origin')} takes a host such as hub.example.org, not {quote(origin)}.")
+    parts = re.fullmatch(r"(?:https?://)?([\w.-]{1,253})(?::(\d{1,5}))?/?", origin)
+    if parts is None:
+        raise UserError(
+            f"{named('origin')} takes a host such as hub.example.org, not {quote(origin)}."
+        )
+    return f"{parts[1].lower()}:{80 if parts[2] in (None, '443') else parts[2]}"
 
 
 def start(launch: Launch, listening: Listening) -> Server:

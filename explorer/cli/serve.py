@@ -38,9 +38,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     metavar="HOST",
     help="Behind a proxy: the host, with any port, that browsers ask for. May be repeated.",
 )
-@click.option(
-    "--prefix", default="", metavar="PATH", help="Behind a proxy: the path to serve under."
-)
+@click.option("--prefix", metavar="PATH", help="Behind a proxy: the path to serve under.")
 @click.option("--no-browser", is_flag=True, help="Only print the URL.")
 @click.option("--results", type=_FILE, help="Show this results file, finished or still running.")
 @click.option("--from", "figure", type=_FILE, help="Open on the view of this exported figure.")
@@ -50,7 +48,7 @@ def serve(
     port: int | None,
     address: str,
     origins: tuple[str, ...],
-    prefix: str,
+    prefix: str | None,
     no_browser: bool,
     results: Path | None,
     figure: Path | None,

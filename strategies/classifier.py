@@ -102,6 +102,10 @@ class ClassifierFit(Fit):
     def log_P(self, points: Points) -> Floats:
         return self.model.log_P(self.trained, self.classes, self.count, points.X)
 
+    def P(self, points: Points) -> Floats:
+        P = super().P(points)
+        return np.where(P > 2 * IMPOSSIBLE, P, 0.0)
+
     def refit(self, points: Points, labels: Floats | None, tolerance: float) -> "ClassifierRefit":
         if labels is None:
             labels = self.labelling.labels.repeat(len(points))

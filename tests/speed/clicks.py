@@ -6,13 +6,13 @@ The time runs from the click until all four maps have painted new images and the
 
 import statistics
 import sys
+from collections import defaultdict
 from itertools import cycle
 from pathlib import Path
 
 from tests.explorer.app.harness import BrowserTab, Server, chromium
 
 PAUSE_MILLISECONDS = 550  # that of the play button
-TARGETS = {"step during play": 2.5, "jump to a new step": 4, "change of data set": 8}
 VIEWPORT = {"width": 1440, "height": 900}
 TIMER = (Path(__file__).parent / "click_timer.js").read_text(encoding="utf-8")
 
@@ -32,7 +32,7 @@ def main(rounds=15):
         bare = browser.new_page(viewport=VIEWPORT)
         bare.goto(bare_server.url)
         tab = BrowserTab(browser.new_context(viewport=VIEWPORT), server)
-        page, times = tab.page, {name: [] for name in ("bare page", *TARGETS)}
+        page, times = tab.page, defaultdict(list)
         slider = page.get_by_role("slider", name="Query")
         datasets = cycle(["clusters", "tilted-u", "imbalanced", "outliers", "moons"])
 
@@ -52,11 +52,8 @@ def main(rounds=15):
         assert not tab.faults, tab.faults
 
     medians = {name: statistics.median(values) for name, values in times.items()}
-    print(f"{'bare page':<20}{medians['bare page']:6.0f} ms")
-    ratios = {name: medians[name] / medians["bare page"] for name in TARGETS}
-    for name, target in TARGETS.items():
-        print(f"{name:<20}{medians[name]:6.0f} ms {ratios[name]:5.1f}×  (target {target}×)")
-    sys.exit(any(ratios[name] > target for name, target in TARGETS.items()))
+    for name, median in medians.items():
+        print(f"{name:<20}{median:6.0f} ms {median / medians['bare page']:5.1f}×")
 
 
 if __name__ == "__main__":

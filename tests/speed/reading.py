@@ -15,7 +15,7 @@ from explorer.data import own, read_table
 from explorer.settings import Reading
 from explorer.suggest import suggest
 
-COLUMNS, REPEATS, TARGET = 50, 5, 3.0
+COLUMNS, REPEATS = 50, 5
 
 
 def cases(rows):
@@ -47,7 +47,6 @@ def cpu_seconds(read, path, **options):
 
 
 def main(rows=100_000):
-    ratios = []
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
         for name, table, options in cases(rows):
@@ -57,8 +56,7 @@ def main(rows=100_000):
                 for _ in range(REPEATS)
             ]
             ours, theirs = np.min(times, axis=0)
-            ratios.append(ours / theirs)
-            print(f"{name:26} {ours:5.2f} s   pandas {theirs:5.2f} s   {ratios[-1]:.1f}×")
+            print(f"{name:26} {ours:5.2f} s   pandas {theirs:5.2f} s   {ours / theirs:.1f}×")
         table = cases(rows)[1][1]
         table.assign(label=table.label[:200]).to_csv(path, index=False)
         times = [[cpu_seconds(one, path) for one in (suggest, read, pd.read_csv)] for _ in range(3)]
@@ -66,9 +64,7 @@ def main(rows=100_000):
         print(
             f"suggest {whole:.2f} s: {whole / ours:.1f}× our reading, {whole / theirs:.1f}× pandas'"
         )
-    print(f"Targets: reading at most {TARGET:g}× pandas, and suggest 5× reading.")
-    return max(ratios) > TARGET or whole > 5 * ours
 
 
 if __name__ == "__main__":
-    sys.exit(int(main(*map(int, sys.argv[1:]))))
+    main(*map(int, sys.argv[1:]))

@@ -15,7 +15,7 @@ from explorer.trial import make_trial, run_strategy
 from tests.explorer.app.harness import BrowserTab, Server, chromium
 from tests.speed.clicks import timed
 
-SETS = ("gaussians", "clusters", "tilted-u", "moons", "xor")
+SETS = (("gaussians", 2), ("clusters", 3), ("tilted-u", 2), ("moons", 2), ("spiral", 4))
 
 
 def busy_tabs(context, server, count, changes):
@@ -27,15 +27,18 @@ def busy_tabs(context, server, count, changes):
     last = {}
     for _ in range(changes):
         for seed, tab in enumerate(tabs):
-            last[seed] = {"seed": seed, "dataset": rng.choice(SETS), "step": rng.randrange(20)}
+            (dataset, classes), batch = rng.choice(SETS), rng.choice([1, 1, 4])
+            last[seed] = {"seed": seed, "classes": classes, "batch": batch}
+            last[seed] |= {"dataset": dataset, "step": rng.randrange(20 // batch)}
             tab.page.evaluate("query => travel(query)", urlencode(last[seed]))
     server.wait_until_idle()
     for seed, tab in enumerate(tabs):
         wanted = {"page": "explore", "step": str(last[seed]["step"])}.items()
         tab.wait_until(lambda tab=tab, wanted=wanted: wanted <= tab.link.items())
         tab.settle()
-        trial = make_trial(load(last[seed]["dataset"]), RunSettings(seed=seed))
-        queried = run_strategy(trial, "eer").queried[: last[seed]["step"]]
+        dataset, step = last[seed].pop("dataset"), last[seed].pop("step")
+        trial = make_trial(load(dataset), RunSettings(**last[seed]))
+        queried = run_strategy(trial, "eer").queried[: step * last[seed]["batch"]]
         expected = score_map(trial, "eer", queried, Grid.around(trial.points, 128)).values
         np.testing.assert_allclose(tab.image(), expected, rtol=1e-5, atol=1e-30)
         assert not tab.faults, tab.faults
@@ -76,7 +79,8 @@ def main(busy=10, closed=100, changes=30):
         context = browser.new_context()
         tabs = [BrowserTab(context, server, f"seed={seed}") for seed in range(busy // 2)]
         print(f"{len(tabs)} tabs: {server.megabytes():.0f} MB")
-        close(tabs, server)
+        for tab in tabs:
+            tab.page.close()
         tabs = busy_tabs(context, server, busy, changes)
         print(f"{busy} tabs × {changes} changes: each shows its own; {server.megabytes():.0f} MB")
         pictures_in_quick_succession(tabs[0], changes)

@@ -13,7 +13,7 @@ SHARES = {
     "speed.refits": (["map"], "EER map"),
     "speed.scale": ([100], "Preference map on two cores"),
     "speed.clicks": ([1], "change of data set"),
-    "speed.drawing": ([1], "png"),
+    "speed.drawing": ([1], "constrained layout"),
     "speed.reading": ([500], "suggest"),
     "speed.peers": ([10], "naive-bayes"),
     "stress.numerics": ([10], "scikit-learn"),

@@ -20,11 +20,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from explorer.app.notebook import explore
-    from explorer.suggest import suggest
-
     from explorer.figures import draw, figure
     from explorer.plots import plot
     from explorer.report.benchmark import bench
+    from explorer.suggest import suggest
     from strategies import Learner, PrefmapError, criterion, model, rule, run, score, strategy
 
 __all__ = [

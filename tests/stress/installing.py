@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 from tests.command import ROOT
-from tests.explorer.app.harness import Server, Tab, chromium
+from tests.explorer.app.harness import BrowserTab, Server, chromium
 from tests.processes import free_port
 
 PLUGIN = "import strategies\n@strategies.strategy\ndef mine(state, x):\n    return x.entropy\n"
@@ -76,7 +76,7 @@ def check(environment, home):
     with chromium() as browser:
         for line in lines:
             with Server(command=line, **options) as server:
-                tab = Tab(browser.new_context(), server)
+                tab = BrowserTab(browser.new_context(), server)
                 tab.press("Forward")
                 assert (len(tab.maps()), tab.faults) == (4, [])
                 listening = [c for c in server.process.net_connections() if c.status == "LISTEN"]
@@ -90,7 +90,7 @@ def follow_readme():
     subprocess.run(" && ".join(steps), shell=True, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
     options = {"cwd": ROOT, "env": os.environ | {"BROWSER": "true"}}
     with Server(command=shlex.split(serve), **options) as server, chromium() as browser:
-        tab = Tab(browser.new_context(), server)
+        tab = BrowserTab(browser.new_context(), server)
         assert (len(tab.maps()), tab.faults) == (4, [])
     print("The README's first command opens the explorer.")
 

@@ -91,11 +91,15 @@ class State:
         """For each labelled row, the row of its label in `labels`, P and V."""
         return read_only(self.fit.labelling.table_rows(self.fit.labelling.y))
 
-    @lazy
+    @property
     def binary(self) -> list["State"]:
         """A two-class state for each class against the rest, or just this one for two classes."""
-        fits = self.fit.binary
-        return [self] if len(fits) == 1 else [State(fit, self.sizes[:-1]) for fit in fits]
+        # Not kept, since a state that held itself would hold its run's tables after the run.
+        return [self] if len(self.fit.binary) == 1 else self._against_the_rest
+
+    @lazy
+    def _against_the_rest(self) -> list["State"]:
+        return [State(fit, self.sizes[:-1]) for fit in self.fit.binary]
 
     def check_two_classes(self, what: str, instead: str) -> None:
         if len(self.labels) > 2:
@@ -231,11 +235,13 @@ class Candidates:
         self.state.check_two_classes("candidates.v", "candidates.P")
         return self.P[0] * self.P[1]
 
-    @lazy
+    @property
     def binary(self) -> list["Candidates"]:
         """The same points in each of the states `state.binary`."""
-        if len(self.state.binary) == 1:
-            return [self]
+        return [self] if len(self.state.binary) == 1 else self._against_the_rest
+
+    @lazy
+    def _against_the_rest(self) -> list["Candidates"]:
         return [Candidates(state, self.points, self.positions) for state in self.state.binary]
 
     @lazy

@@ -1,4 +1,3 @@
-import signal
 import sys
 
 import pytest
@@ -7,9 +6,6 @@ from threadpoolctl import threadpool_limits
 import strategies
 from explorer.cli import main
 from strategies import plugins, registry
-
-# A shell starts a background job deaf to Ctrl-C, and the commands under test would inherit that.
-signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -1,11 +1,15 @@
 """Starting real processes, and waiting for what they do."""
 
+import signal
 import socket
 import subprocess
 import time
 from contextlib import contextmanager, suppress
 
 import psutil
+
+# A shell starts a background job deaf to Ctrl-C, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def wait_until(condition, seconds=300, pause=time.sleep):

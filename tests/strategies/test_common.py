@@ -1,5 +1,8 @@
 """Properties that every registered strategy must have."""
 
+import gc
+import weakref
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -137,6 +140,19 @@ def test_batches_use_up_the_pool_with_any_model_or_it_says_why_not(name, classes
             queried()
     else:
         assert sorted(queried()) == list(range(classes, 12))
+
+
+@everyone
+@any_classes
+def test_a_runs_tables_are_freed_as_soon_as_it_is_dropped(name, classes):
+    X, y = table("wide", 20, classes=classes)
+    strategies.warm_up()
+    gc.disable()
+    try:
+        problem = weakref.ref(strategies.run(name, X, y, range(classes), 2).learner.state.problem)
+        assert problem() is None
+    finally:
+        gc.enable()
 
 
 def test_random_is_uniform_over_seeds():

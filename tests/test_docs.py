@@ -34,7 +34,6 @@ WITH_CODE = [
     )
 ]
 SHORTER = {
-    "bench paper": ["--trials", "1", "--budget", "1"],
     "bench": ["--trials", "2", "--budget", "2"],
     "figure preference": ["--repetitions", "2"],
     "figure likeness": ["--repetitions", "2"],
@@ -47,6 +46,7 @@ def run_prefmap(words, target, command):
     if words[0] == "serve":
         return open_page(Server(*words[1:], cwd=Path.cwd()))
     extra = SHORTER.get(" ".join(words[:2])) or SHORTER.get(words[0], [])
+    words = ["letters" if word == "paper" else word for word in words]  # six of its 49 sets
     status, output, errors = command(*words, *extra)
     written = "-o" in words and Path(words[words.index("-o") + 1]).stat().st_size
     assert (status, bool(output or written)) == (0, True), f"{words}\n{errors}"

@@ -18,6 +18,7 @@ from explorer.benchmark import (
     waiting,
     worker,
 )
+from explorer.benchmark.forecast import Forecast, Timing
 from explorer.data import Generated, Table, load_named
 from explorer.report import answer
 from explorer.settings import RunSettings, UserError
@@ -138,7 +139,8 @@ def test_comparing_answers_from_the_fifth_trial_on_and_leaves_nothing(tmp_path, 
 
 
 def test_comparing_caps_the_candidates_where_an_answer_would_be_slow_and_says_so(monkeypatch):
-    monkeypatch.setattr(waiting, "FIRST_ANSWER_SECONDS", 0.001)
+    slow = Forecast({("big", "eer"): Timing(1998, {32: 10.0, 256: 80.0})})
+    monkeypatch.setattr(waiting, "forecasts", lambda jobs, pairs: [slow])
     table = Table("big", *synthetic.sample("xor", 4000, seed=0), own=True)
     *_, (_, results) = compare(table, ["eer"], RunSettings(budget=3), 1)
     summary, cap = summarise(results), results.settings.candidates

@@ -48,7 +48,6 @@ def test_it_runs_in_a_cell_on_the_notebooks_own_data_and_strategy(context, tmp_p
         output = page.locator(
             ".jp-OutputArea :is(iframe, [data-mime-type$=stderr]:has-text('Error'))"
         ).first
-        page.screenshot(path="/tmp/w/app/fail.png")
         frame = output.element_handle().content_frame()
         assert frame, output.inner_text()
         frame.wait_for_function("isSettled(['ready'])")

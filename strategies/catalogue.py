@@ -11,6 +11,7 @@ from strategies.blame import blamed_on
 from strategies.classifier import Classifier
 from strategies.errors import InputError, PluginError
 from strategies.fitting import Model
+from strategies.from_skactiveml import their_strategy
 from strategies.inputs import as_count, as_strengths
 from strategies.logistic.model import Logistic
 from strategies.parameters import bound
@@ -121,9 +122,7 @@ def get(strategy: Any, defaults: Defaults | None = None) -> Strategy:
     if not colon:
         found = look_up(STRATEGIES, "strategy", base)
     elif first.strip().lower() == "skactiveml":
-        from strategies.borrowed import borrowed
-
-        found = borrowed(second.strip())
+        found = their_strategy(second.strip())
     else:
         found = compose(first, second)
     return _with_settings(found, settings, defaults)

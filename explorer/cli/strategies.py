@@ -14,7 +14,7 @@ from strategies.spelling import join_name
 def list_strategies(plugins: Sequence[Path]) -> None:
     """List the strategies, the criteria and rules that compose more, and the models."""
     import strategies
-    from strategies import borrowed
+    from strategies import from_skactiveml
 
     load_plugins(plugins)
     named = map(strategies.get, strategies.names())
@@ -30,11 +30,11 @@ def list_strategies(plugins: Sequence[Path]) -> None:
     click.echo("\nModels, for --model:")
     print_columns([(name, _about(kind)) for name, kind in strategies.models().items()])
 
-    if borrowed.is_installed():
+    if from_skactiveml.is_installed():
         click.echo("\nFrom scikit-activeml:")
-        print_columns(list(borrowed.summaries().items()))
+        print_columns(list(from_skactiveml.summaries().items()))
     else:
-        click.echo(f"\nscikit-activeml adds more. {borrowed.HOW_TO_INSTALL}")
+        click.echo(f"\nscikit-activeml adds more. {from_skactiveml.HOW_TO_INSTALL}")
 
 
 def _about(entry: Any) -> str:

@@ -1,6 +1,6 @@
 """`QueryStrategy` runs our strategies in scikit-activeml's loop."""
 
-from strategies.borrowed import HOW_TO_INSTALL, is_installed
+from strategies.from_skactiveml import HOW_TO_INSTALL, is_installed
 
 if not is_installed():
     raise ImportError(f"QueryStrategy needs the skactiveml extra. {HOW_TO_INSTALL}")

@@ -13,7 +13,7 @@ from sklearn.naive_bayes import GaussianNB
 
 import strategies
 import synthetic
-from strategies.borrowed import summaries
+from strategies.from_skactiveml import summaries
 from strategies.skactiveml import QueryStrategy
 from tests.oracle import assert_exact, liblinear
 
@@ -33,7 +33,7 @@ def classifier():
 
 
 @pytest.mark.parametrize("name", summaries())
-def test_a_borrowed_strategy_runs_to_the_end_of_the_pool_and_is_seeded(name):
+def test_its_strategy_runs_to_the_end_of_the_pool_and_is_seeded(name):
     first, again = (strategies.run(name, X[:14], y[:14], [0, 1], 99).queried for _ in range(2))
     assert sorted(first) == list(range(2, 14))
     assert first.tolist() == again.tolist()

@@ -14,8 +14,8 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from strategies.arrays import Floats, Indices, Matrix, dense, table_blocks
 from strategies.batches import copy_numbers, first_best
-from strategies.borrowed.setups import PREFIX, Setup
 from strategies.errors import InputError
+from strategies.from_skactiveml.setups import PREFIX, Setup
 from strategies.problem import MOST_GRAM_ROWS, Labelling, Problem
 from strategies.scoring import Strategy
 from strategies.state import Candidates, State
@@ -83,6 +83,7 @@ def as_strategy(setup: Setup) -> Strategy:
         summary=setup.summary,
         formula=setup.formula,
         # Another version of the library may ask elsewhere, so its results must not be resumed.
+        # They hold a hash of this text, in which the names of `Setup` and its fields appear.
         version=f"{skactiveml.__version__} {setup}",
         flat=setup.flat,
         pool_only=setup.pool_only,
@@ -123,12 +124,11 @@ def _scores(setup: Setup, state: State, candidates: Candidates) -> Floats:
         return np.ones(len(candidates))
     if candidates.positions is None:
         beside = dense(state.X_pool[: len(pool) * setup.shares])
-        utilities = _query(setup, state, everything, np.vstack([beside, dense(candidates.X)]))[1]
+        _, utilities = _query(setup, state, everything, np.vstack([beside, dense(candidates.X)]))
         return utilities[len(beside) :] / (utilities[: len(beside)].sum() or 1.0)
     rows = pool[candidates.positions]
-    utilities = _query(setup, state, everything, pool if setup.pool_only or setup.shares else rows)[
-        1
-    ]
+    asked = pool if setup.pool_only or setup.shares else rows
+    _, utilities = _query(setup, state, everything, asked)
     # The library gives −∞ to points that it rules out. They go below all others.
     least = utilities[np.isfinite(utilities)].min(initial=0.0)
     return np.where(np.isneginf(utilities), least - 1, utilities)[rows]

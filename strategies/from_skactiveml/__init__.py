@@ -2,8 +2,8 @@
 
 from importlib.util import find_spec
 
-from strategies.borrowed.setups import PREFIX, SETUPS
 from strategies.errors import InputError
+from strategies.from_skactiveml.setups import PREFIX, SETUPS
 from strategies.registry import look_up
 from strategies.scoring import Strategy
 
@@ -15,15 +15,15 @@ def is_installed() -> bool:
 
 
 def summaries() -> dict[str, str]:
-    """Each strategy that can be borrowed, by its full name. This imports nothing."""
+    """The summary of each, by its full name. This imports nothing."""
     return {PREFIX + name: setup.summary for name, setup in SETUPS.items()}
 
 
-def borrowed(name: str) -> Strategy:
+def their_strategy(name: str) -> Strategy:
     """The strategy `skactiveml:name`."""
     setup = look_up(SETUPS, "scikit-activeml strategy", name)
     if not is_installed():
         raise InputError(f"{PREFIX}{setup.name} needs the skactiveml extra. {HOW_TO_INSTALL}")
-    from strategies.borrowed.adapter import as_strategy
+    from strategies.from_skactiveml.adapter import as_strategy
 
     return as_strategy(setup)

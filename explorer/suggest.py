@@ -1,8 +1,11 @@
 """What to label next in a partly labelled table. The table is the only state."""
 
+import csv
 import os
+import re
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +19,8 @@ from explorer import progress
 from explorer.data import Table, is_named
 from explorer.data.own import read
 from explorer.data.own.sheet import Sheet
-from explorer.settings import Reading, UserError, View, named, unknown_name
+from explorer.saving import save
+from explorer.settings import TABLE_SETTINGS, UserError, View, check_keywords, named
 from explorer.settings.kinds import Integer
 from explorer.spreadsheet import csv_text
 from explorer.trial import entry
@@ -25,10 +29,11 @@ from explorer.wording import counted
 
 # The best in batches on the benchmark needs the logistic model's weights.
 USUAL_STRATEGY, FOR_OTHER_MODELS = "tutor", "margin"
-SETTINGS = (*(one.name for one in fields(Reading)), "model", "C", "scaling", "features")
-SETTINGS += ("candidates", "seed")
+SETTINGS = (*TABLE_SETTINGS, "model", "C", "scaling", "features", "candidates", "seed")
 USUAL_POOL = 10_000  # tutor's time and memory grow with the pool
 MOST_ROWS = Integer(1, 1000)
+_SUGGESTION_START = re.compile(rb"row,.*,guess\r?\n")
+_PREDICTIONS_START = re.compile(rb"row,given,guess,")
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,16 +62,33 @@ class Suggestion:
         guess = None if likely is None else self._names(likely[rows].argmax(axis=1))
         return pd.DataFrame({"row": self.sheet.rows[rows], **cells, "guess": guess})
 
-    def predictions(self) -> pd.DataFrame:
+    def csv(self) -> str:
+        return _as_csv(self.frame(as_written=True))
+
+    def save(self, file: str) -> None:
+        """Never over labels that were typed into an earlier suggestion, and nowhere else."""
+        if os.path.isfile(path := os.path.expanduser(file)):
+            waiting = set(map(str, self.sheet.rows[self.table.y < 0]))
+            with suppress(csv.Error), open(path, encoding="utf-8", errors="replace") as old:
+                rows = csv.DictReader(old)
+                if any(row.get(self.table.label) and row.get("row") in waiting for row in rows):
+                    raise UserError(
+                        f"{file} holds labels that {self.table.name} lacks. "
+                        "Copy them there, since only that file is read."
+                    )
+        save(self.csv(), file, "a suggestion", _SUGGESTION_START)
+
+    def save_predictions(self, file: Any) -> None:
         if (likely := self.probabilities) is None:
             raise UserError(
-                f"There is nothing to predict until two classes have a label. "
+                "There is nothing to predict until two classes have a label. "
                 f"Label some rows first, without {named('predictions')}."
             )
         columns = {"row": self.sheet.rows, "given": self._names(self.table.y)}
         columns["guess"] = self._names(likely.argmax(axis=1))
         chances = zip(self.table.classes, likely.round(6).T, strict=True)
-        return pd.DataFrame(columns | {f"P({name})": column for name, column in chances})
+        frame = pd.DataFrame(columns | {f"P({name})": column for name, column in chances})
+        save(_as_csv(frame), file, "a file of predictions", _PREDICTIONS_START)
 
     def _names(self, numbers: NDArray[np.int64]) -> NDArray[Any]:
         return np.array([*self.table.classes, None])[numbers]
@@ -106,7 +128,7 @@ def suggest(
     check_destinations(table, predictions=predictions)
     found = find_suggestion(table, n, strategy, settings, progress.tell)
     if predictions is not None:
-        write(found.predictions(), predictions)
+        found.save_predictions(predictions)
     if isinstance(table, str | os.PathLike):
         return found.frame()
     index = table.index[found.asked] if isinstance(table, pd.DataFrame) else found.asked
@@ -116,8 +138,7 @@ def suggest(
 def find_suggestion(
     data: Any, n: Any, strategy: Any, settings: dict[str, Any], tell: Callable[[str], None]
 ) -> Suggestion:
-    for name in settings.keys() - SETTINGS:
-        raise unknown_name("setting", name, SETTINGS)
+    check_keywords(settings, ["strategy", "predictions", *SETTINGS])
     if not isinstance(settings.get("model", ""), str):
         settings = settings | {"model": strategies.model_name(settings["model"])}
     view, n = View().with_(**settings), MOST_ROWS.read("n", n)
@@ -136,7 +157,10 @@ def find_suggestion(
     if strategy is None and len(pool) > USUAL_POOL:
         pool = np.random.default_rng([run.seed, len(told)]).choice(pool, USUAL_POOL, replace=False)
         among = f"a random {USUAL_POOL:,} of the {among}"
-    tell(f"{chosen.name} chooses among {among}." if len(pool) else "Every row has a label.")
+    if len(pool):
+        tell(f"{chosen.name} chooses among {among}.")
+    else:
+        tell(f"Every row has a label. If a value stands for none, name it with {named('missing')}.")
 
     rows = np.union1d(told, pool)
     with threadpool_limits(1):  # the matrices are small, and threads only wait for each other
@@ -149,10 +173,14 @@ def find_suggestion(
 def check_destinations(table: Any, **destinations: Any) -> None:
     taken = {"your table": table} if isinstance(table, str | os.PathLike) else {}
     for setting, path in destinations.items():
-        if path is not None:
-            for what in (what for what, other in taken.items() if _same_file(path, other)):
+        if path is None:
+            continue
+        for what, other in taken.items():
+            if _same_file(path, other):
                 raise UserError(f"{named(setting)} would write over {what}. Name another file.")
-            taken[f"the file of {named(setting)}"] = path
+        if Path(path).suffix.lower() not in ("", ".csv", ".txt"):
+            raise UserError(f"{named(setting)} writes CSV, so name a file that ends with .csv.")
+        taken[f"the file of {named(setting)}"] = path
 
 
 def _same_file(*paths: Any) -> bool:
@@ -160,13 +188,6 @@ def _same_file(*paths: Any) -> bool:
     return one.samefile(other) if one.exists() and other.exists() else one == other
 
 
-def as_csv(frame: pd.DataFrame) -> str:
+def _as_csv(frame: pd.DataFrame) -> str:
     cells = frame.astype(object).where(frame.notna(), None)
     return csv_text(list(frame), cells.itertuples(index=False))
-
-
-def write(frame: pd.DataFrame, path: Any) -> None:
-    try:
-        Path(path).expanduser().write_bytes(as_csv(frame).encode(errors="replace"))
-    except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror}.") from None

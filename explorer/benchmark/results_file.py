@@ -29,7 +29,7 @@ _CURRENT = "t JOIN strategies s ON t.strategy = s.name AND t.fingerprint = s.fin
 
 def read_results(path: str | PathLike[str]) -> Results:
     """Everything in a results file at one moment. It may be read-only, or still being written."""
-    path = Path(path)
+    path = Path(os.path.expanduser(path))
     if not path.exists() and (cache_folder() / path).is_file():  # as an export's command names it
         path = cache_folder() / path
     if not path.exists():

@@ -1,7 +1,6 @@
 """`prefmap bench`: run the benchmark, or resume it."""
 
 from collections.abc import Sequence
-from dataclasses import fields
 from pathlib import Path
 
 import click
@@ -10,14 +9,13 @@ from explorer.cli.flags import as_list, load_plugins, note, plugin_flag, setting
 from explorer.settings import (
     BENCHMARK_BUDGET,
     BENCHMARK_STRATEGIES,
-    Reading,
-    RunSettings,
+    TABLE_SETTINGS,
+    TRIAL_SETTINGS,
     UserError,
     View,
 )
 
 DEFAULTS = View().with_(dataset="quick", strategies=BENCHMARK_STRATEGIES, budget=BENCHMARK_BUDGET)
-RUN_FLAGS = [field.name for field in fields(RunSettings) if field.name not in ("edits", "start")]
 
 
 @click.command()
@@ -35,8 +33,8 @@ RUN_FLAGS = [field.name for field in fields(RunSettings) if field.name not in ("
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this dask scheduler.")
 @plugin_flag
-@setting_flags(*(field.name for field in fields(Reading)), "measure", "rename")
-@setting_flags(*RUN_FLAGS, defaults=DEFAULTS)
+@setting_flags(*TABLE_SETTINGS, "measure", "rename")
+@setting_flags(*TRIAL_SETTINGS, defaults=DEFAULTS)
 def bench(
     sets: tuple[str, ...],
     out: str | None,

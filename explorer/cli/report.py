@@ -44,13 +44,13 @@ def report(
     chosen = {name: view[name] for name, text in flags.items() if text is not None}
 
     from explorer.benchmark import narrowed, read_results, summarise
-    from explorer.report.formats import format_for, render, save
+    from explorer.report.formats import format_for, render, save_report
 
     format = format_for(out, format)
     summary = summarise(narrowed(read_results(file), None, chosen), view["measure"], view["rename"])
     text = render(summary, format, against=against, against_paper=against_paper, sd=sd)
     if out:
-        save(text, out.expanduser())
+        save_report(text, out)
     else:  # all but the terminal's text are files, which are UTF-8 whatever the locale
         click.echo(text if format == "text" else text.encode(), nl=False)
     if format == "csv":

@@ -2,13 +2,12 @@
 
 import sys
 from contextlib import redirect_stdout
-from dataclasses import fields
 from pathlib import Path
 
 import click
 
 from explorer.cli.flags import load_plugins, note, plugin_flag, setting_flags
-from explorer.settings import Reading
+from explorer.settings import TABLE_SETTINGS
 
 
 @click.command()
@@ -25,7 +24,7 @@ from explorer.settings import Reading
 @click.option(
     "--predictions", metavar="FILE", help="Write each row's predicted class and probabilities here."
 )
-@setting_flags(*(one.name for one in fields(Reading)))
+@setting_flags(*TABLE_SETTINGS)
 @setting_flags("model", "C", "scaling", "features", "candidates", "seed")
 @plugin_flag
 def suggest(
@@ -41,7 +40,7 @@ def suggest(
 
     Fill in their labels in your own file, and run it again. It never writes to that file.
     """
-    from explorer.suggest import as_csv, check_destinations, find_suggestion, write
+    from explorer.suggest import check_destinations, find_suggestion
 
     check_destinations(file, out=out, predictions=predictions)
     load_plugins(plugins)
@@ -49,8 +48,8 @@ def suggest(
     with redirect_stdout(sys.stderr):  # what a plug-in prints must not mix with the results
         found = find_suggestion(file, n, strategy, settings, note)
     if predictions is not None:
-        write(found.predictions(), predictions)
+        found.save_predictions(predictions)
     if out is None:
-        click.echo(as_csv(found.frame(as_written=True)).encode(errors="replace"), nl=False)
+        click.echo(found.csv().encode(errors="replace"), nl=False)
     else:
-        write(found.frame(as_written=True), out)
+        found.save(out)

@@ -39,6 +39,8 @@ def load_all(data: Any, reading: Reading = AUTOMATIC) -> list[Source]:
     """What `load` takes, or a suite, or a list of those, or a dict of them by name."""
     given: list[tuple[Any, Any]] = [(None, data)]
     if isinstance(data, Mapping):
+        if {"data", "target"} <= data.keys() or {"X", "y"} <= data.keys():  # as scikit-learn's are
+            raise UserError("Give the features and the labels as one pair: (X, y).")
         given = list(data.items())
     elif isinstance(data, list | tuple) and not _is_X_and_y(data):
         given = [(None, item) for item in data]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from contextlib import closing
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -23,17 +23,25 @@ from explorer.benchmark import (
 from explorer.benchmark.summary import titles_for
 from explorer.figures.files.shell import command_line
 from explorer.progress import progress_display, tell
-from explorer.report.formats import brief, format_for, render, require_results, save
-from explorer.report.spreadsheet import as_rows
+from explorer.report.formats import (
+    FORMAT_OF_ENDING,
+    brief,
+    format_for,
+    render,
+    require_results,
+    save_report,
+)
+from explorer.report.rows import as_rows
 from explorer.settings import (
     BENCHMARK_BUDGET,
     BENCHMARK_STRATEGIES,
-    Reading,
-    RunSettings,
+    OPTIONS,
+    TABLE_SETTINGS,
+    TRIAL_SETTINGS,
     UserError,
     View,
+    check_keywords,
     named,
-    unknown_name,
 )
 from explorer.settings.kinds import Integer
 from strategies import model_name
@@ -42,8 +50,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 JOBS = Integer(1, 512)
-_RUN = [field.name for field in fields(RunSettings) if field.name not in ("edits", "start")]
-_BENCH_SETTINGS = [*_RUN, *(field.name for field in fields(Reading)), "measure", "rename"]
+_BENCH_KEYWORDS = ["strategies", "trials", "out", "jobs", "scheduler", "measure", "rename"]
+_BENCH_KEYWORDS += [*TRIAL_SETTINGS, *TABLE_SETTINGS]
 _REPORT_SETTINGS = ["dataset", "strategies", "trials", "budget", "measure", "rename"]
 
 
@@ -111,14 +119,17 @@ class Benchmark:
         --------
         >>> results.report(out="table.tex", against="mine", rename={"mine": "Ours"})
         """
-        settings = {"measure": self.measure, "rename": self.rename} | settings
-        display = _view(settings, _REPORT_SETTINGS).display
-        summary = summarise(narrowed(self.results, None, settings), display.measure, display.rename)
-        file = None if out is None else Path(out).expanduser()
+        check_keywords(settings, _REPORT_SETTINGS)
+        display = View().with_(**{"measure": self.measure} | settings).display
+        part = narrowed(self.results, None, settings)
+        shown = part.strategies | part.datasets
+        titles = {old: new for old, new in self.summary.titles.items() if old in shown}
+        summary = summarise(part, display.measure, titles | dict(display.rename))
+        file = None if out is None else Path(out)
         format = format_for(file, format)
         text = render(summary, format, against=against, against_paper=against_paper, sd=sd)
         if file:
-            save(text, file)
+            save_report(text, file)
         return text
 
     def __repr__(self) -> str:
@@ -167,9 +178,16 @@ def bench(
     >>> results = prefmap.bench("wdbc", ["random", "entropy"], trials=5)
     >>> results.table[["strategy", "alc", "beats_random"]]
     """
+    check_keywords(settings, _BENCH_KEYWORDS)
+    if isinstance(strategies, str):
+        strategies = OPTIONS["strategies"].read(strategies)
+    elif (
+        hasattr(strategies, "shape") and hasattr(data, "shape") and len(strategies) == data.shape[0]
+    ):
+        raise UserError("Give the features and the labels as one pair: bench((X, y)).")
     if "model" in settings:
         settings["model"] = model_name(settings["model"])
-    view = _view({"budget": BENCHMARK_BUDGET} | settings, _BENCH_SETTINGS).with_(trials=trials)
+    view = View().with_(**{"budget": BENCHMARK_BUDGET, "trials": trials} | settings)
     if isinstance(data, Mapping):  # a catalogue's set keeps its name, and is shown under its key
         keys = {item: key for key, item in data.items() if sets.is_named(item)}
         view = view.with_(rename=keys | dict(view.display.rename))
@@ -200,25 +218,27 @@ def run_benchmark(
         )
     if scheduler is not None and not scheduler.strip():
         raise UserError(f"{named('scheduler')} needs an address, such as tcp://127.0.0.1:8786.")
-    if out == "":
-        raise UserError(f"{named('out')} needs the name of a file, such as results.sqlite.")
+    path = None if out is None else _results_path(out)
     sources = sets.load_all(data, view.reading)
     plan = make_plan(sources, strategies, view.run, view.selection.trials)
     for source in plan.sources.values():
         if isinstance(source, sets.Table) and source.own:
             note(source.note)
     titles_for(view.display.rename, plan.strategies, plan.datasets)
-    path = plan.cache_path() if out is None else Path(out).expanduser()
+    path = path or plan.cache_path()
     _follow(plan, path, workers, scheduler, note, verbose)
     results = read_results(path).narrow(list(plan.datasets), list(plan.strategies), plan.trials)
     return Benchmark(path.absolute(), results, view.display.measure, view.display.rename)
 
 
-def _view(settings: dict[str, Any], known: list[str]) -> View:
-    for name in settings:
-        if name not in known:
-            raise unknown_name("setting", name, known)
-    return View().with_(**settings)
+def _results_path(out: str | PathLike[str]) -> Path:
+    path = Path(out).expanduser()
+    if out == "" or (path.suffix.lower() in FORMAT_OF_ENDING and not path.exists()):
+        raise UserError(
+            f"{named('out')} needs the name of a database, such as results.sqlite. "
+            "A report is made from that afterwards."
+        )
+    return path
 
 
 def _follow(

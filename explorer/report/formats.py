@@ -1,5 +1,6 @@
 """Putting a report together in one of its formats."""
 
+import re
 from pathlib import Path
 
 from explorer.benchmark import Summary
@@ -9,6 +10,7 @@ from explorer.report.document import Section
 from explorer.report.latex import as_latex
 from explorer.report.page import as_fragment, as_html
 from explorer.report.paper import paper_section, published_for
+from explorer.report.rows import as_csv
 from explorer.report.sections import (
     alc_section,
     answer_sections,
@@ -16,8 +18,8 @@ from explorer.report.sections import (
     ranks_section,
     savings_section,
 )
-from explorer.report.spreadsheet import as_csv
 from explorer.report.text import as_markdown, as_text
+from explorer.saving import save
 from explorer.settings import OPTIONS, UserError, as_flag, named, respelt, unknown_name
 
 FORMAT_OF_ENDING = {
@@ -28,6 +30,10 @@ FORMAT_OF_ENDING = {
     ".html": "html",
     ".htm": "html",
 }
+_REPORT_START = re.compile(
+    rb"dataset,strategy,trials,alc,|.{0,500}(Mean area under the learning|>prefmap benchmark<)",
+    re.DOTALL,
+)
 
 
 def render(
@@ -82,15 +88,8 @@ def format_for(out: Path | None, format: str | None) -> str:
     return FORMAT_OF_ENDING[out.suffix.lower()]
 
 
-def save(report: str, out: Path) -> None:
-    try:
-        if out.is_file():
-            with out.open("rb") as file:
-                if file.read(6) == b"SQLite":
-                    raise UserError(f"{out} holds results, which a report would replace.")
-        out.write_bytes(report.encode())
-    except OSError as error:
-        raise UserError(f"Cannot write {out}: {error.strerror}.") from None
+def save_report(report: str, out: Path) -> None:
+    save(report, out, "a report", _REPORT_START)
 
 
 def require_results(summary: Summary) -> None:

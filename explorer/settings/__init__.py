@@ -1,7 +1,7 @@
 """One description of a view. Widgets, links, flags and recipes are spellings of these fields."""
 
 from explorer.settings.edits import Edit
-from explorer.settings.errors import UserError, unknown_name
+from explorer.settings.errors import UserError, check_keywords, quote, unknown_name
 from explorer.settings.mentions import as_flag, named, respelt
 from explorer.settings.view import (
     BENCHMARK_BUDGET,
@@ -9,6 +9,8 @@ from explorer.settings.view import (
     LAYERS,
     MEASURES,
     OPTIONS,
+    TABLE_SETTINGS,
+    TRIAL_SETTINGS,
     USUAL_STEP,
     Display,
     Reading,
@@ -24,6 +26,8 @@ __all__ = [
     "LAYERS",
     "MEASURES",
     "OPTIONS",
+    "TABLE_SETTINGS",
+    "TRIAL_SETTINGS",
     "USUAL_STEP",
     "Display",
     "Edit",
@@ -33,7 +37,9 @@ __all__ = [
     "UserError",
     "View",
     "as_flag",
+    "check_keywords",
     "named",
+    "quote",
     "respelt",
     "spell",
     "unknown_name",

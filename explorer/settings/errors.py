@@ -1,6 +1,6 @@
 """The error that stands for a user's mistake."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from reprlib import Repr
 
@@ -31,3 +31,9 @@ def unknown_name(kind: str, name: str, known: Iterable[str], cure: str = "") -> 
     guess = f" Did you mean {by_lower_case[close[0]]!r}?" if close else ""
     cure = cure or f"Choose from {', '.join(by_lower_case.values())}."
     return UserError(f"Unknown {kind} {quote(name)}.{guess} {cure}")
+
+
+def check_keywords(given: Iterable[str], known: Collection[str]) -> None:
+    for name in given:
+        if name not in known:
+            raise unknown_name("setting", name, known)

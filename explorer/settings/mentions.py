@@ -25,7 +25,7 @@ def respelt(message: str, spell: Callable[[str, str | None], str]) -> str:
 
 
 def flag_of(setting: str) -> str:
-    return "--" + setting.replace("_", "-")
+    return "-n" if setting == "n" else "--" + setting.replace("_", "-")
 
 
 def as_flag(setting: str, value: str | None) -> str:

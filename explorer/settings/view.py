@@ -212,6 +212,13 @@ OPTIONS: dict[str, Option] = {
 }
 
 
+TABLE_SETTINGS = tuple(setting.name for setting in fields(Reading))
+# Edits and a chosen start belong to one pool.
+TRIAL_SETTINGS = tuple(
+    one.name for one in fields(RunSettings) if one.name not in ("edits", "start")
+)
+
+
 def spell(group: _Group, *, defaults: bool = True) -> dict[str, str]:
     """A group's settings as text. Those that are None, which means automatic, are left out."""
     values = ((OPTIONS[setting.name], getattr(group, setting.name)) for setting in fields(group))
@@ -232,7 +239,7 @@ class View:
 
     @property
     def reading(self) -> Reading:
-        return Reading(**{setting.name: self[setting.name] for setting in fields(Reading)})
+        return Reading(**{name: self[name] for name in TABLE_SETTINGS})
 
     def __getitem__(self, name: str) -> Any:
         return getattr(getattr(self, OPTIONS[name].group), name)

@@ -99,6 +99,46 @@ def test_it_never_writes_over_the_table(command, tmp_path, flags):
     assert (status, "would write over" in errors, file.read_bytes()) == (1, True, before)
 
 
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (("-o", "other.csv"), "is not a suggestion"),
+        (("--predictions", "other.csv"), "is not a file of predictions"),
+        (("-o", "next.xlsx"), "--out writes CSV"),
+        (("-n", 0), " -n must be"),
+    ],
+)
+def test_a_mistake_leaves_the_files_as_they_were(command, tmp_path, flags, message):
+    for name in "a.csv", "other.csv":
+        partly().to_csv(tmp_path / name)
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    status, _, errors = command("suggest", "a.csv", *flags)
+    assert (status, message in errors) == (1, True), errors
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_labels_typed_into_a_suggestion_are_kept_until_the_table_has_them(command, tmp_path):
+    (table := partly()).to_csv(tmp_path / "a.csv")
+    line = "suggest", "a.csv", "-o", "next.csv", "--predictions", "p.csv"
+    assert command(*line)[0] == command(*line)[0] == 0
+    typed = pd.read_csv(tmp_path / "next.csv").assign(label="ill")
+    typed.to_csv(tmp_path / "next.csv", index=False)
+    assert "next.csv holds labels that a.csv lacks" in command(*line)[2]
+    assert pd.read_csv(tmp_path / "next.csv").equals(typed)
+    table.loc[typed.row - 2, "label"] = "ill"
+    table.to_csv(tmp_path / "a.csv")
+    assert command(*line)[0] == 0
+    assert pd.read_csv(tmp_path / "next.csv").label.isna().all()
+
+
+def test_a_feature_that_has_matched_every_label_so_far_is_kept_unless_it_follows_them(capsys):
+    truth, frame = patients().outcome, partly(14)
+    frame = frame.assign(rash=(truth == "ill") * 1, formula=(frame.label == "ill") * 1)
+    asked = prefmap.suggest(frame, n=26)
+    assert "a recoding of the label: 'formula'." in capsys.readouterr().err
+    assert (asked.guess == truth[asked.index]).all()
+
+
 def test_answering_its_suggestions_beats_random_choice(tmp_path):
     digits = load_digits(as_frame=True).frame
 

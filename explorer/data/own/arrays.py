@@ -30,7 +30,9 @@ def from_memory(data: Any) -> Sheet:
         return _from_frame(data, first_row=0)
     if isinstance(data, tuple | list) and len(data) == 2:
         return _from_pair(data[0], data[1], first_row=0)
-    raise UserError(f"Give a name, a path, a DataFrame or (X, y), not a {type(data).__name__}.")
+    raise UserError(
+        f"Give a name, a path, a DataFrame or (X, y), not {quote(type(data).__name__)}."
+    )
 
 
 def _from_frame(frame: pd.DataFrame, first_row: int = 1) -> Sheet:
@@ -51,6 +53,12 @@ def _from_frame(frame: pd.DataFrame, first_row: int = 1) -> Sheet:
 
 def _from_pair(X: Any, y: Any, name: str = "label", first_row: int = 1) -> Sheet:
     name = str(getattr(y, "name", None) or name)
+    indexed = all(isinstance(one, pd.DataFrame | pd.Series) for one in (X, y))
+    if indexed and not X.index.equals(y.index) and set(X.index) == set(y.index):
+        raise UserError(
+            "X and y have their index in different orders. "
+            "Give y.loc[X.index], or y.to_numpy() if the rows match as they stand."
+        )
     try:
         X = sparse.csr_array(X, dtype=float) if sparse.issparse(X) else pd.DataFrame(X)
         (y,) = np.asarray(pd.DataFrame(y)).T

@@ -20,7 +20,8 @@ def recodes(values: NDArray[np.float64], label: Codes) -> bool:
         pairs = np.unique(values[rows][both] + 1j * label[rows][both])
         if not len(pairs) == len(set(pairs.imag)) == len(set(pairs.real)):
             return False
-    return both.sum() >= FEWEST_TELLING_ROWS and {*values[~np.isnan(values)]} == {*pairs.real}
+    # One that varies where the label is still empty does not come from it: it is a good feature.
+    return both.sum() >= FEWEST_TELLING_ROWS and len(np.unique(values[label < 0])) <= 1
 
 
 def predicts_alone(columns: dict[str, NDArray[np.float64]], class_of: Codes) -> tuple[str, ...]:

@@ -70,9 +70,13 @@ def test_a_report_goes_to_a_file_in_the_format_of_its_ending(command):
         assert Path(name).read_text(encoding="utf-8") == printed
         assert "Ours" in printed
     assert "budget 5," in Path("a.MD").read_text(encoding="utf-8")
+    for name in ["a.MD", "a.tex", "a.csv", *["a.txt", "a.html"] * 2]:
+        assert command("report", "r.sqlite", "-o", name) == (0, "", "")
+    Path("mine.csv").write_bytes(as_csv(patients()))
     for wrong, message in [
         (["-o", "a.pdf"], "names no format"),
-        (["-o", "r.sqlite", "--format", "text"], "holds results"),
+        (["-o", "r.sqlite", "--format", "text"], "is not a report"),
+        (["-o", "mine.csv"], "is not a report"),
         (["-o", "no/a.md"], "Cannot write"),
         (["--budget", 11], "--budget 11 cannot be judged"),
         (["--against", "eer"], "Did you mean 'ueer'"),
@@ -80,6 +84,12 @@ def test_a_report_goes_to_a_file_in_the_format_of_its_ending(command):
         status, _, errors = command("report", "r.sqlite", *wrong)
         assert (status, message in errors) == (1, True), errors
     assert len(read_results("r.sqlite").cells) == 18
+    assert Path("mine.csv").read_bytes() == as_csv(patients())
+
+
+def test_results_are_not_stored_under_the_name_of_a_report(command):
+    status, _, errors = command("bench", "wine", "-o", "results.csv")
+    assert (status, "the name of a database" in errors, [*Path().iterdir()]) == (1, True, [])
 
 
 def test_a_rare_class_is_judged_by_balanced_accuracy(command):

@@ -42,6 +42,13 @@ def test_data_in_memory_and_functions_give_a_table_and_reports(tmp_path, monkeyp
     )
     assert (tmp_path / "t.tex").read_text(encoding="utf-8") == text
     assert r"Set & chance & W & random \\" in text
+    assert "\nnamed,E," in done.report("csv", rename={"entropy": "E"})
+    assert "named" not in done.report("csv", dataset="frame")
+
+
+def test_strategies_may_be_one_text_as_in_a_flag():
+    done = bench("xor", "random,entropy[C=[1,10]]", **SMALL)
+    assert {"random", "entropy[C=1]", "entropy[C=10]"} < set(done.table.strategy)
 
 
 def test_a_changed_global_is_not_answered_from_the_cache():
@@ -62,7 +69,11 @@ def test_a_changed_global_is_not_answered_from_the_cache():
         ("xor", {"strategies": []}, "at least one strategy"),
         ("xor", {"rename": {"ere": "x"}}, "Did you mean 'eer'"),
         ([], {}, "at least one data set"),
+        ("xor", {"trails": 3}, "Did you mean 'trials'"),
         (X, {}, r"\(X, y\)"),
+        (X, {"strategies": y}, "as one pair"),
+        (load_iris(), {}, "as one pair"),
+        ((pd.DataFrame(X)[::-1], pd.Series(y)), {}, "different orders"),
     ],
 )
 def test_a_mistake_is_named_before_anything_runs(data, settings, message, tmp_path):

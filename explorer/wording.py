@@ -1,6 +1,8 @@
 """Small phrases that messages, reports and captions share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+from explorer.settings import quote
 
 
 def listed(items: Iterable[object], most: int | None = None) -> str:
@@ -13,3 +15,15 @@ def listed(items: Iterable[object], most: int | None = None) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def quoted(names: Sequence[str], most: int = 6) -> str:
+    """A user's names, each in quotes. Those beyond `most` are only counted."""
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(quote, names[:most])) + rest
+
+
+def on_one_line(text: str) -> str:
+    """The text without control characters, invisible marks or runs of spaces."""
+    text = " ".join(text.split())
+    return text if text.isprintable() else "".join(filter(str.isprintable, text))

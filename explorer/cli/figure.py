@@ -19,8 +19,7 @@ from explorer.figures.files import destination
 from explorer.figures.files.formats import format_of
 from explorer.figures.keywords import unused
 from explorer.progress import progress_display
-from explorer.settings import OPTIONS, UserError, View
-from explorer.settings.errors import quote
+from explorer.settings import OPTIONS, UserError, View, quote
 
 _KINDS = "\n".join(f"{name:13}{kind.about}" for name, kind in figures.KINDS.items())
 _HELP = f"Export a figure for a paper, and print a caption for it. KIND is one of:\n\n\b\n{_KINDS}"

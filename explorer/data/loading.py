@@ -10,8 +10,7 @@ from explorer.data.definitions import definitions
 from explorer.data.downloads import downloads
 from explorer.data.named import is_named, load_named, proper_name, suites, unknown_set
 from explorer.data.own import AUTOMATIC, read
-from explorer.settings import Reading, UserError, named
-from explorer.settings.errors import quote
+from explorer.settings import Reading, UserError, named, quote
 
 NO_OWN_FILE = (
     f"{named('label')}, {named('positive')} and the like apply to your own file. "

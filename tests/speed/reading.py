@@ -24,12 +24,14 @@ def cases(rows):
     floats = pd.DataFrame(rng.normal(size=(rows, COLUMNS))).add_prefix("x")
     short = floats.round(4)
     words = {f"x{i}": rng.choice(["north", "south", "east"], rows) for i in range(5)}
+    amounts = (floats.x0.abs() * 1e4).map("${:,.2f}".format)
     tables = [
         ("17 digits", floats, {}),
         ("4 decimals", short, {}),
         ("whole numbers", (floats * 100).astype(int), {}),
         ("decimal commas", short, {"sep": ";", "decimal": ","}),
         ("5 text columns, 2% empty", short.assign(**words).mask(floats > 2.05), {}),
+        ("1 column of amounts", short.assign(x0=amounts), {}),
         ("UTF-16", short, {"encoding": "utf-16"}),
     ]
     label = rng.choice(["yes", "no"], rows)

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from explorer.data.dataset import Table
 from explorer.data.own.limits import MOST_FILE_BYTES, MOST_UPLOAD_BYTES, check_bytes
-from explorer.data.own.wording import on_one_line
 from explorer.data.roles import TableError
 from explorer.settings import Reading, UserError
+from explorer.wording import on_one_line
 
 if TYPE_CHECKING:
     from explorer.data.own.sheet import Sheet

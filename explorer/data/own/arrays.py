@@ -11,13 +11,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from explorer.data.own.keys import folded
 from explorer.data.own.labels import USUAL_NAMES
 from explorer.data.own.limits import MOST_CELLS, check_bytes, check_cells
 from explorer.data.own.numerals import LARGEST
 from explorer.data.own.sheet import Column, Sheet, cells_of
-from explorer.data.own.wording import folded, quoted
-from explorer.settings import UserError, named, unknown_name
-from explorer.settings.errors import quote
+from explorer.settings import UserError, named, quote, unknown_name
+from explorer.wording import quoted
 
 NARROW = 100
 DENSE_SHARE = 0.25

@@ -7,13 +7,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from explorer.data.own.keys import category_key, folded
 from explorer.data.own.labels import positive_of_two
 from explorer.data.own.numerals import parse_numeral, read_numbers
 from explorer.data.own.sheet import BLANKS, BLANKS_AMONG_NUMBERS, Column, Feature, Sheet
-from explorer.data.own.wording import category_key, folded
 from explorer.data.roles import CATEGORY, LABEL, LEFT_OUT, NUMBER, TEXT
-from explorer.settings import UserError, named
-from explorer.settings.errors import quote
+from explorer.settings import UserError, named, quote
 
 FEW_CATEGORIES = 12
 RARE = 10  # a category with fewer rows

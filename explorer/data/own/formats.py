@@ -14,8 +14,7 @@ from explorer.data.own.delimited import read_delimited
 from explorer.data.own.layout import choose_sheet
 from explorer.data.own.limits import MOST_FILE_BYTES, check_bytes
 from explorer.data.own.sheet import Sheet
-from explorer.settings import Reading, UserError, named
-from explorer.settings.errors import quote
+from explorer.settings import Reading, UserError, named, quote
 
 FILLER = b"\n\t ,;\x1a"
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]

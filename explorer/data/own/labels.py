@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from explorer.data.own.keys import class_key, folded, is_plain_number
 from explorer.data.own.sheet import Categories, Column, Feature, Sheet
-from explorer.data.own.wording import class_key, folded, is_plain_number, on_one_line, quoted
 from explorer.data.roles import LEFT_OUT, TableError
-from explorer.settings import named, unknown_name
-from explorer.settings.errors import quote
+from explorer.settings import named, quote, unknown_name
+from explorer.wording import on_one_line, quoted
 
 USUAL_NAMES = ("class", "label", "target", "y")
 MOST_CLASSES, MOST_LIKELY_CLASSES = 100, 30

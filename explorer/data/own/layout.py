@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mode
 
+from explorer.data.own.keys import folded
 from explorer.data.own.labels import USUAL_NAMES
 from explorer.data.own.limits import check_cells
 from explorer.data.own.numerals import is_numeral
 from explorer.data.own.sheet import BLANKS_AMONG_NUMBERS
-from explorer.data.own.wording import folded, quoted
 from explorer.data.roles import TableError
-from explorer.settings import UserError, named
-from explorer.settings.errors import quote
-from explorer.wording import counted
+from explorer.settings import UserError, named, quote
+from explorer.wording import counted, quoted
 
 HEAD_ROWS = 200
 TELLING_COLUMNS = 40  # at each end; enough to tell a header, however wide the table

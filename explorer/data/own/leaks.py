@@ -1,5 +1,7 @@
 """What would let a model do well on the test half without learning anything."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -38,6 +40,17 @@ def predicts_alone(columns: dict[str, NDArray[np.float64]], class_of: Codes) -> 
 
     telling = columns if len(rows) >= FEWEST_TELLING_ROWS else {}
     return tuple(name for name in telling if agreement(columns[name]) >= ALMOST_PERFECT)
+
+
+def telling_words(counts: Any, class_of: Codes) -> NDArray[np.float64]:
+    """A text as one number: which it holds of the words that best mark each class."""
+    present = (counts > 0).astype(float)
+    present = present.multiply(present.sum(axis=0) >= FEWEST_TELLING_ROWS).tocsr()
+    members = class_of[:, None] == np.arange(class_of.max() + 1)
+    inside, sizes = present.T @ members, members.sum(axis=0)
+    outside = inside.sum(axis=1, keepdims=True) - inside
+    words = np.argmax(inside / sizes - outside / (len(class_of) - sizes), axis=0)
+    return present[:, words] @ 2.0 ** np.arange(len(words))
 
 
 def are_copies(groups: Codes, columns: list[NDArray[np.float64]]) -> bool:

@@ -1,7 +1,7 @@
 """How large a user's table may be."""
 
-from explorer.data.own.wording import on_one_line
 from explorer.settings import UserError
+from explorer.wording import on_one_line
 
 MOST_ROWS = 1_000_000
 MOST_COLUMNS = 20_000

@@ -12,9 +12,10 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from explorer.data.own.wording import class_key, folded, is_plain_number, on_one_line, quoted
+from explorer.data.own.keys import class_key, folded, is_plain_number
 from explorer.data.roles import LABEL, LEFT_OUT
 from explorer.settings import named, unknown_name
+from explorer.wording import on_one_line, quoted
 
 BLANKS = frozenset({"", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "null", "?", "\\n"})
 # Among words these may be categories, as in "none, mild, severe" or "+, -".

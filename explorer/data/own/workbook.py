@@ -14,8 +14,7 @@ from explorer.data.own.delimited import read_delimited
 from explorer.data.own.layout import HEAD_ROWS, Row, choose_sheet, filled
 from explorer.data.own.limits import check_bytes, check_cells
 from explorer.data.own.sheet import Sheet
-from explorer.settings import Reading, UserError
-from explorer.settings.errors import quote
+from explorer.settings import Reading, UserError, quote
 
 FEWEST_ROWS_OF_A_TABLE = 5
 NOT_COMPUTED = "has formulas with no stored values. Open the file in a spreadsheet and save it."

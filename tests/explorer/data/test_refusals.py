@@ -107,3 +107,10 @@ def test_sizes_are_refused_before_reading_or_unpacking(tmp_path):
         archive.filelist[0].file_size = 2 * limits.MOST_FILE_BYTES
     with pytest.raises(UserError, match="Unpacked, it is larger"):
         read_upload("a.npz", packed.getvalue())
+
+
+@pytest.mark.parametrize(("usual", "odd"), [("{} m2", "7 m3"), ("{}%", "1e2%"), ("${}", "€7")])
+def test_a_cell_in_another_unit_is_named(usual, odd):
+    frame = FRAME.assign(weight=[*map(usual.format, FRAME.weight[1:]), odd])
+    with pytest.raises(UserError, match=f"'weight', row 41: '{odd}'"):
+        read_upload("a.csv", as_csv(frame))

@@ -137,6 +137,15 @@ def test_a_column_that_alone_gives_the_label_away_is_named():
     assert read(SIZES.assign(side=SIDE, label=rare)).roles.predictors == ()
 
 
+@pytest.mark.parametrize("label", [SIDE, KIND, np.arange(ROWS) < 2])
+def test_a_text_with_a_word_that_gives_the_label_away_is_named(label):
+    words = [a + b for a in "bcdfghjklmnp" for b in ("ar", "en", "ix", "ol", "um")]
+    chat = [" ".join(row) for row in np.random.default_rng(2).choice(words, (ROWS, 8))]
+    filed = [f"{text} filed as {kind}" for text, kind in zip(chat, label, strict=True)]
+    table = read(SIZES.assign(chat=chat, filed=filed, label=label), text="chat,filed")
+    assert table.roles.predictors == ("filed",)
+
+
 def test_any_role_can_be_asked_for_and_is_stored():
     words = [f"bark {kind} {n}" for n, kind in enumerate(KIND)]
     frame = SIZES.assign(n=np.arange(ROWS), doors=[*COIN[1:] + 2, "van"], said=words, felled=COIN)

@@ -23,11 +23,9 @@ def svm(C: float = 1.0, gamma: float | str = "scale") -> Any:
 @model(limits={"n_estimators": (1, 2000), "max_depth": (1, 1000), "min_samples_leaf": (1, 1000)})
 def forest(n_estimators: int = 100, max_depth: int | None = None, min_samples_leaf: int = 1) -> Any:
     """A random forest."""
-    from sklearn.ensemble import RandomForestClassifier
+    from strategies.forest import Forest
 
-    return RandomForestClassifier(
-        n_estimators, max_depth=max_depth, min_samples_leaf=min_samples_leaf
-    )
+    return Forest(n_estimators, max_depth, min_samples_leaf)
 
 
 @model(limits={"n_neighbors": (1, 1000), "weights": ("distance", "uniform")})

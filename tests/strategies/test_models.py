@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import sparse
 from scipy.special import entr, expit
 from sklearn import clone
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -13,6 +14,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 import strategies
+from strategies.forest import Forest
 from strategies.processes import sharing
 from tests.oracle import assert_exact
 from tests.strategies.problems import problem, stored, table
@@ -46,6 +48,19 @@ def test_scores_are_those_of_a_plain_loop(name, classes):
     for model in (name, estimator):
         assert_exact(strategies.score("entropy", X, y, pool, model=model), entr(P).sum(axis=1))
         assert_exact(strategies.score("eer", X, y, pool, model=model), -(P * V).sum(axis=1))
+
+
+@pytest.mark.parametrize("storage", [np.asarray, sparse.csr_matrix])
+@pytest.mark.parametrize("settings", [{}, {"max_depth": 2}, {"min_samples_leaf": 3}])
+def test_the_forest_is_scikit_learns_tree_for_tree(settings, storage):
+    rng = np.random.default_rng(0)
+    X, y = storage(rng.poisson(0.5, (200, 40)) / 3), rng.choice(["a", "b", "c"], 30)
+    y[0] = "rare"
+    ours, theirs = (
+        kind(random_state=0, **settings).fit(X[:30], y) for kind in (Forest, RandomForestClassifier)
+    )
+    np.testing.assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), rtol=1e-14)
+    assert ours.predict(X).tolist() == theirs.predict(X).tolist()
 
 
 def test_the_loss_is_the_log_loss():

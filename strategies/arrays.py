@@ -72,10 +72,15 @@ def squared_norms(X: Matrix) -> Floats:
 
 def products(A: Matrix, B: Matrix) -> Floats:
     """The inner product of every row of A with every row of B."""
-    return np.ascontiguousarray(dense(A @ B.T))
+    if isinstance(A, np.ndarray) or isinstance(B, np.ndarray):
+        return np.ascontiguousarray(A @ B.T)
+    from sklearn.utils.extmath import safe_sparse_dot
+
+    # Several times quicker than a sparse result, which the constant feature would fill.
+    return safe_sparse_dot(A, B.T, dense_output=True)
 
 
 def read_only(X: Matrix) -> Matrix:
-    for part in [X] if isinstance(X, np.ndarray) else [X.data, X.indices, X.indptr]:
+    for part in (X,) if isinstance(X, np.ndarray) else (X.data, X.indices, X.indptr):
         part.setflags(write=False)
     return X

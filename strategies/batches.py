@@ -1,5 +1,7 @@
 """From scores to the rows that are asked for together."""
 
+import math
+
 import numpy as np
 
 from strategies.arrays import Floats, Indices, Matrix, products, squared_norms
@@ -13,8 +15,8 @@ LONGEST_SHORTLIST = 5000
 
 
 def first_best(scores: Floats) -> int:
-    best = scores.max()
-    if np.isnan(best):
+    best = scores.item(scores.argmax())  # several times quicker than `max` on a small pool
+    if math.isnan(best):
         raise StrategyError("A score is NaN, so no candidate is the best.")
     return int((scores >= best - TIE * abs(best)).argmax())
 

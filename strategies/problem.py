@@ -127,7 +127,7 @@ class Points:
         return products(self.X, others.X) + 1
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Labelling:
     """Which rows have which label. `labels` are all that there can be: +1 and −1, or 0, 1, 2, …"""
 

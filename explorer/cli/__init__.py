@@ -1,5 +1,7 @@
 """The `prefmap` command. Each command imports its libraries when it runs, so --help is instant."""
 
+import atexit
+import gc
 import io
 import re
 import sys
@@ -31,6 +33,7 @@ def prefmap() -> None:
 
 def main() -> None:
     """Run the command. A user's mistake ends in a line or two, without a traceback."""
+    atexit.register(gc.freeze)  # else Python spends 0.3 s on taking the libraries apart
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack a user's letters
     try:

@@ -9,7 +9,8 @@ from explorer.maps.grid import Floats, Grid, bulk_of, contour_lines
 from explorer.maps.repetitions import Repetitions
 from explorer.settings import Display, UserError, named
 
-POINTS_AT_ONCE = 8192
+# Their kernels stay in the processor's cache.
+POINTS_AT_ONCE = 512
 SAMPLE_RUNS = 3
 OUTLINE_MASS = 0.9
 OUTLINE_BANDWIDTH = 0.2
@@ -151,7 +152,9 @@ def likeness(maps: Sequence[PreferenceMap]) -> tuple[list[str], Floats]:
 def _kernel(places: Floats, shown: Floats, whole: Floats, bandwidth: float) -> Floats:
     def bell(centres: Floats) -> Floats:
         # The cap keeps far cells out of the slow subnormal range.
-        return np.exp(-np.minimum(0.5 * ((centres - inside[..., None]) / bandwidth) ** 2, 40))
+        table = (centres - inside[..., None]) / bandwidth
+        table *= -0.5 * table
+        return np.exp(np.maximum(table, -40, out=table), out=table)
 
     inside = np.clip(places, whole[0], whole[-1])  # the rare stray counts at the edge
     values = bell(shown)

@@ -22,7 +22,7 @@ from explorer.workers import Call, Dispatcher, Parcel
 from strategies.processes import WorkerDied, Workers, need_for
 
 # A share of the work is short, so that results arrive steadily and a cancelled job ends soon.
-SHARE_SECONDS = 0.25
+SHARE_SECONDS = 0.1
 # Work that takes less than this is not worth starting processes for.
 WORKER_START_SECONDS = 2.0
 # From this size of pool, or with another model, one run may be too slow for the caller's process.
@@ -201,6 +201,8 @@ class Repeater:
             # The first share's time includes loading the kernels.
             if timed > 1 and left > WORKER_START_SECONDS and (jobs or cpu_count()) > 1:
                 break
+        if slow and any(strategy.model.has_weights for strategy in chosen.values()):
+            strategies.warm_up()  # so that the workers do not each compile the kernels
         need = need_for(self._first.X, self._first.X_test)
         calls = ((share, call(share)) for share in waiting)
         with closing(Dispatcher[Share](_workers(jobs), need).run(calls)) as arrivals:

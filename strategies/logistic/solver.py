@@ -33,8 +33,9 @@ class Solver:
 
     @lazy
     def inverse_hessian(self) -> Floats:
-        penalty = np.eye(self.span.size) / self.span.C
-        return np.linalg.inv((self.columns * self.curvatures) @ self.rows + penalty).astype(float)
+        hessian = (self.columns * self.curvatures) @ self.rows
+        hessian.ravel()[:: len(hessian) + 1] += 1 / self.span.C
+        return np.asarray(np.linalg.inv(hessian))
 
     @lazy
     def objective(self) -> Objective:

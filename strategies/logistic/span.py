@@ -112,11 +112,13 @@ class Span:
             room = np.empty((2 * self.rank + 1, len(direction)))
             room[: self.rank] = self.basis
         room[self.rank] = direction
-        inside = with_column(self.inside, self.problem.rows @ direction)
+        along = self.problem.rows @ direction
+        inside = with_column(self.inside, along)
         known = (self.coordinates[:, -1] == 0).nonzero()[0] if self._placed else self.members
         members = np.concatenate([known, [row]])
         larger = Span(self.problem, self.C, room[: self.rank + 1], inside, members)
-        vars(larger)["_room"] = room
+        reach = np.concatenate([self.reach[:-1], [np.abs(along).max()]])
+        vars(larger).update(_room=room, reach=larger._with_outside(reach))
         return larger
 
     def in_features(self, weights: Floats) -> Floats:
@@ -138,7 +140,10 @@ class Span:
     def reach(self) -> Floats:
         """A bound on each coordinate of any row, also along any direction outside."""
         bounds = np.abs(self.inside).max(axis=0, initial=0.0)
-        return np.append(bounds, self.problem.longest) if self.open else bounds
+        return self._with_outside(bounds)
+
+    def _with_outside(self, bounds: Floats) -> Floats:
+        return np.concatenate([bounds, [self.problem.longest]]) if self.open else bounds
 
     @lazy
     def guesses(self) -> tuple[Floats, Floats]:

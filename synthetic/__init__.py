@@ -1,12 +1,7 @@
-"""Seeded data sets in the plane.
-
->>> X, y = sample("gaussians", 200, seed=0)
->>> X.shape, sorted(set(y.tolist()))
-((200, 2), [-1, 1])
-"""
+"""Seeded data sets in the plane. `names()` lists them, and `sample` draws one."""
 
 from difflib import get_close_matches
-from numbers import Integral
+from numbers import Integral, Real
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,12 +36,34 @@ def sample(
     noise: float = 0.0,
     classes: int = 2,
 ) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-    """Draw `size` points and their labels, in random order. Every class is present.
+    """Draw points and their labels, in random order. Every class is present.
 
-    Two classes are labelled ±1, and more from 0. `spread` multiplies the scatter around the set's
-    shape, `balance` is the share of the last class before noise (None for the set's own), and
-    `noise` is the share of each class that is given another label. For one seed, `spread` only
-    moves the points and `noise` only relabels them.
+    Parameters
+    ----------
+    name : str
+        One of `names()`.
+    size, seed, classes : int
+    spread : float
+        Multiplies the scatter around the set's shape. For one seed, it only moves the points.
+    balance : float, optional
+        The share of the last class before noise. By default the set's own.
+    noise : float
+        The share of each class that is given another label. For one seed, it only relabels them.
+
+    Returns
+    -------
+    X with two columns, and y, which is ±1 for two classes and else counts from 0
+
+    Raises
+    ------
+    ValueError
+        For a bad argument. This package stands alone, so it is no `prefmap.PrefmapError`.
+
+    Examples
+    --------
+    >>> X, y = sample("gaussians", 200, seed=0)
+    >>> X.shape, sorted(set(y.tolist()))
+    ((200, 2), [-1, 1])
     """
     shape = describe(name)
     if not (isinstance(classes, Integral) and classes >= 2):
@@ -65,6 +82,8 @@ def sample(
         raise ValueError(f"balance must lie between 0 and 1, not {balance!r}.")
     if not 0 <= noise <= 0.5:
         raise ValueError(f"noise must be from 0 to 0.5, not {noise!r}.")
+    if isinstance(seed, Real) and not (isinstance(seed, Integral) and seed >= 0):
+        raise ValueError(f"seed must be a whole number of at least 0, not {seed!r}.")
 
     rng = np.random.default_rng(seed)
     last = min(max(round(balance * size), 1), size - classes + 1)

@@ -73,6 +73,7 @@ def test_a_line_nearly_learns_tilted_u_and_one_bar_misleads():
         ({"spread": np.nan}, "spread"),
         ({"balance": 1}, "balance"),
         ({"noise": 0.6}, "noise"),
+        ({"seed": -1}, "seed"),
     ],
 )
 def test_bad_input(change, cause):

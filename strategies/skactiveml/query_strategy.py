@@ -20,8 +20,21 @@ from strategies.skactiveml.their_classifier import as_model
 class QueryStrategy(SingleAnnotatorPoolQueryStrategy):
     """Any strategy of this package, as a pool strategy of scikit-activeml.
 
-    `strategy` is a name such as "eer" or "variance:weighted", or a function. It scores with the
-    `clf` that `query` is given, and without one with the logistic model whose penalty `C` sets.
+    Parameters
+    ----------
+    strategy : str or function
+        A name such as "eer" or "variance:weighted". Its memory starts afresh in each query.
+    C : float
+        The inverse strength of the logistic model's penalty, where `query` is given no `clf`.
+    alpha : float
+        The weight of the pool's entropy in `ceer` and the criterion `combined`.
+    missing_label, random_state
+        As everywhere in the library.
+
+    Examples
+    --------
+    >>> QueryStrategy("eer").query([[-2.0], [2.0], [-3.0], [0.1]], [0, 1, np.nan, np.nan])
+    array([3])
     """
 
     def __init__(
@@ -79,7 +92,7 @@ class QueryStrategy(SingleAnnotatorPoolQueryStrategy):
         model: Model = Logistic(self.C)
         if clf is not None:
             model = as_model(clf, X, y, classes, self.missing_label_, fit_clf)
-        C = getattr(model, "C", Defaults.C)
+        C = model.C if isinstance(model, Logistic) else Defaults.C
         strategy = get(self.strategy, Defaults(model, C, alpha=self.alpha))
 
         again = rows is not None and labeled[rows].any()
@@ -92,23 +105,26 @@ class QueryStrategy(SingleAnnotatorPoolQueryStrategy):
                 raise InputError("`ignore_partial_fit` must be True: every refit is a whole one.")
 
         pool = X[~labeled] if X_eval is None else as_matrix(X_eval, "X_eval", X.shape[1])
-        learner = Learner(
-            stacked(X[labeled], pool if pool.shape[0] else points),
-            strategy,
-            classes if len(classes) > 1 else None,
-            seed=int(self.random_state_.randint(2**31 - 1)),
-        )
+        positions = None  # of the candidates in the pool
+        if rows is not None and not again and X_eval is None:
+            positions = np.flatnonzero(~labeled).searchsorted(rows)
+        elif strategy.choose:  # a batch of its own is chosen from the pool, so they join it
+            pool, positions = stacked(points, pool), np.arange(points.shape[0])
+        elif not pool.shape[0]:
+            pool = points
+        seed = int(self.random_state_.randint(2**31 - 1))
+        known = classes if len(classes) > 1 else None
+        learner = Learner(stacked(X[labeled], pool), strategy, known, seed=seed)
         learner.tell(np.arange(labeled.sum()), y[labeled])
-        if rows is None or again or X_eval is not None:
-            offered = learner.state.candidates(points)
-        else:
-            offered = learner.state.candidates()[np.flatnonzero(~labeled).searchsorted(rows)]
+        state = learner.state
+        offered = state.candidates(points) if positions is None else state.candidates()[positions]
+
         places = np.arange(len(offered)) if rows is None else rows
-        chosen = places[learner.strategy.fresh().pick_among(learner.state, offered, batch_size)]
+        chosen = places[strategy.fresh().pick_among(state, offered, batch_size)]
         if not return_utilities:
             return chosen
         utilities = np.full((batch_size, len(offered) if rows is None else len(y)), np.nan)
-        utilities[:, places] = learner.strategy.fresh().scores(learner.state, offered)
+        utilities[:, places] = strategy.fresh().scores(state, offered)
         for turn, place in enumerate(chosen):
             utilities[turn + 1 :, place] = np.nan
         return chosen, utilities

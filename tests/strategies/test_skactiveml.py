@@ -14,7 +14,9 @@ from sklearn.naive_bayes import GaussianNB
 import strategies
 import synthetic
 from strategies.from_skactiveml import summaries
+from strategies.logistic.model import Logistic
 from strategies.skactiveml import QueryStrategy
+from strategies.skactiveml.their_classifier import as_model
 from tests.oracle import assert_exact, liblinear
 
 X, y = synthetic.sample("gaussians", 30, seed=2)
@@ -191,6 +193,20 @@ def test_candidates_batches_and_other_missing_labels():
     assert ours.query(X, words, candidates=[7, 8, 9]) == 7 + scores[1:4].argmax()
     elsewhere = strategies.score("ueer", X[:6], y[:6], X[6:], GRID)
     assert ours.query(X, words, candidates=GRID) == elsewhere.argmax()
+
+
+@pytest.mark.parametrize("name", ["tutor", "badge", "skactiveml:CoreSet"])
+@pytest.mark.parametrize("pool", [None, X[20:]])
+def test_a_batch_of_its_own_may_be_of_other_points(name, pool):
+    chosen, utilities = QueryStrategy(name).query(
+        X, KNOWN, candidates=GRID, X_eval=pool, batch_size=3, return_utilities=True
+    )
+    assert len(set(chosen) & set(range(9))) == 3
+    assert chosen[0] == utilities[0].argmax()
+
+
+def test_liblinear_keeps_the_fast_refits():
+    assert as_model(classifier(), X, KNOWN, [-1, 1], np.nan, True) == Logistic(100)
 
 
 def test_their_loop_may_start_without_any_label():

@@ -10,6 +10,7 @@ import numpy as np
 
 from strategies.arrays import Floats
 from strategies.errors import PluginError, StrategyError
+from strategies.usercode.reach import code_of
 
 
 class BadResult(Exception):
@@ -19,7 +20,10 @@ class BadResult(Exception):
 def one_number_each(result: Any, count: int) -> Floats:
     values = np.asarray(result)
     if values.dtype.kind not in "biuf":
-        raise BadResult(f"returned {type(result).__name__} values, not real numbers")
+        kind = result.dtype if isinstance(result, np.ndarray) else type(result).__name__
+        raise BadResult(f"returned {kind} values, not real numbers")
+    if np.ma.is_masked(result):
+        raise BadResult("returned masked values")
     if values.shape != (count,):
         raise BadResult(f"returned shape {values.shape}, not ({count},): one for each candidate")
     if not np.isfinite(values).all():
@@ -36,13 +40,18 @@ def blamed_on(culprit: str, function: Any) -> Iterator[None]:
     except BadResult as error:
         raise PluginError(f"{culprit} {error}.") from None
     except (Exception, SystemExit) as error:
-        function = getattr(function, "func", function)
-        file = getattr(getattr(function, "__code__", function), "co_filename", None)
-        lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
-        # In a worker, the code has lost its file's name and the module's globals have kept it.
-        shown = getattr(function, "__globals__", {}).get("__file__", file)
-        place = f" ({Path(str(shown)).name}, line {lines[-1]})" if lines else ""
+        place = _place(error, function)
         if "read-only" in str(error):
             raise PluginError(f"{culprit} writes to its input{place}. Work on a copy.") from error
         what = " ".join(str(error).split())[:300]
         raise PluginError(f"{culprit} raised {type(error).__name__}{place}: {what}") from error
+
+
+def _place(error: BaseException, function: Any) -> str:
+    """The last line that ran in the file of this function or code, if any did."""
+    file = getattr(code_of(function) or function, "co_filename", None)
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        if frame.f_code.co_filename == file:
+            # Copies of code all have one made-up file name, but their globals have the real one.
+            return f" ({Path(frame.f_globals.get('__file__', file)).name}, line {line})"
+    return ""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from types import FunctionType
 from typing import Any
 
 import strategies.builtin  # noqa: F401 (registers the built-in strategies)
@@ -14,7 +15,7 @@ from strategies.fitting import Model
 from strategies.from_skactiveml import their_strategy
 from strategies.inputs import as_count, as_strengths
 from strategies.logistic.model import Logistic
-from strategies.parameters import bound
+from strategies.parameters import bound, declared
 from strategies.plugins import load_installed
 from strategies.refitting import Criterion, Refitting, Rule
 from strategies.registry import (
@@ -23,6 +24,7 @@ from strategies.registry import (
     RULES,
     STRATEGIES,
     ModelKind,
+    checked_name,
     compose,
     described,
     find,
@@ -32,6 +34,7 @@ from strategies.registry import (
 from strategies.scoring import Strategy, weights_needed
 from strategies.spelling import (
     MOST_ENTRIES,
+    PROTOCOL,
     Limits,
     join_name,
     read_settings,
@@ -84,24 +87,41 @@ def names() -> list[str]:
 
 
 def criteria() -> dict[str, Criterion]:
+    """Every registered criterion, by name."""
     load_installed()
     return dict(CRITERIA)
 
 
 def rules() -> dict[str, Rule]:
+    """Every registered rule, by name."""
     load_installed()
     return dict(RULES)
 
 
 def models() -> dict[str, ModelKind]:
+    """Every registered model, by name."""
     load_installed()
     return dict(MODELS)
 
 
 def get(strategy: Any, defaults: Defaults | None = None) -> Strategy:
-    """The strategy for a function, a name, `criterion:rule` or `skactiveml:Name`, in any case.
+    """Look a strategy up.
 
-    Its name leaves out the settings that equal the `defaults`.
+    Parameters
+    ----------
+    strategy : str or function
+        A name in any letter case, `criterion:rule` or `skactiveml:Name`, with any settings.
+    defaults : Defaults, optional
+        The run's settings.
+
+    Returns
+    -------
+    Strategy, whose name leaves out the settings that it would have anyway
+
+    Examples
+    --------
+    >>> get("UEER[batch=5, C=100]", Defaults()).name
+    'ueer[batch=5]'
     """
     if isinstance(strategy, Strategy):
         if strategy.settled or defaults is None:
@@ -120,6 +140,8 @@ def get(strategy: Any, defaults: Defaults | None = None) -> Strategy:
     base, settings = split_name(strategy)
     first, colon, second = base.partition(":")
     if not colon:
+        if not find(STRATEGIES, base):
+            _refuse_half(find(CRITERIA, base), find(RULES, base))
         found = look_up(STRATEGIES, "strategy", base)
     elif first.strip().lower() == "skactiveml":
         found = their_strategy(second.strip())
@@ -129,9 +151,23 @@ def get(strategy: Any, defaults: Defaults | None = None) -> Strategy:
 
 
 def expand(items: Any, defaults: Defaults | None = None) -> list[str]:
-    """The canonical name of each entry, once. Lists in a name are opened, and functions named.
+    """Name each entry of a list of strategies, so that `get` finds it.
 
-    A dict gives the names for its functions.
+    Parameters
+    ----------
+    items : list or dict
+        Names, which may hold lists of values, and functions. A dict's keys name its functions.
+    defaults : Defaults, optional
+        The run's settings.
+
+    Returns
+    -------
+    list with the canonical name of each entry, once
+
+    Examples
+    --------
+    >>> expand(["ueer[C=[1,100]]", "ueer"], Defaults())
+    ['ueer[C=1]', 'ueer']
     """
     load_installed()
     if isinstance(items, str | Strategy) or callable(items):
@@ -154,6 +190,8 @@ def expand(items: Any, defaults: Defaults | None = None) -> list[str]:
 def get_model(model: Any) -> Model:
     """The model for a name with its settings, or for a scikit-learn classifier."""
     load_installed()
+    if isinstance(model, FunctionType) and (decorated := _entry_of(MODELS, model)):
+        model = decorated.name
     if not isinstance(model, str):
         return _of_estimator(model, type(model).__name__, own=True)
     base, settings = split_name(model)
@@ -167,7 +205,7 @@ def get_model(model: Any) -> Model:
 def model_name(model: Any) -> str:
     """A model's canonical name. A classifier goes by its class's, until another takes it."""
     found = get_model(model)
-    if isinstance(model, str):
+    if isinstance(model, str | FunctionType):
         return found.name
     taken = find(MODELS, found.name)
     name = f"my-{found.name}" if taken and not taken.own else found.name
@@ -187,60 +225,102 @@ def _of_estimator(estimator: Any, name: str, *, own: bool) -> Model:
     return Classifier(name, estimator, own)
 
 
+def _entry_of(table: dict[str, Any], function: Any) -> Any:
+    """The entry that a decorator has made of this function or class, or None."""
+    for entry in table.values():
+        decorated = getattr(entry, "family", "") != _PASSED
+        if decorated and (entry.function is function or type(entry.function) is function):
+            return entry
+    return None
+
+
+def _refuse_half(criterion: Criterion | None, rule: Rule | None) -> None:
+    if criterion:
+        raise InputError(f"{criterion.name} is a criterion. Add a rule: {criterion.name}:expected.")
+    if rule:
+        raise InputError(f"{rule.name} is a rule. Add a criterion: entropy:{rule.name}.")
+
+
 def _of_function(function: Any) -> Strategy:
-    for known in STRATEGIES.values():
-        if known.function is function or type(known.function) is function:
-            return known
+    if known := _entry_of(STRATEGIES, function):
+        return known
+    _refuse_half(_entry_of(CRITERIA, function), _entry_of(RULES, function))
+    if isinstance(function, partial) and (known := _entry_of(STRATEGIES, function.func)):
+        return replace(
+            known,
+            function=function,
+            family=_PASSED,
+            parameters=declared(function),
+            choose=bound(known.choose, function.keywords),
+            parts=bound(known.parts, function.keywords),
+        )
     return described("strategy", function, name_of(function), family=_PASSED)
 
 
 def _registered(function: Any, name: str | None, taken: set[str]) -> str:
-    """A name by which `get` finds the function."""
-    if name is None and isinstance(function, partial) and not function.args:
-        keywords, inner = function.keywords, _of_function(function.func)
-        try:
-            spelt = {key: spell_value(value) for key, value in keywords.items()}
-            plain = read_settings("", spelt, inner.parameters, inner.limits) == keywords
-        except (InputError, ValueError):
-            plain = False
-        if plain:
-            return join_name(_registered(function.func, None, taken), keywords)
-    known = _of_function(function)
-    if name is None and STRATEGIES.get(known.name) is known:
-        return known.name
-    chosen, number = name or known.name, 1
-    while (other := find(STRATEGIES, chosen)) and (other.family != _PASSED or chosen in taken):
+    """A name by which `get` finds the function. It leaves those that are `taken` to others."""
+    if name is None and isinstance(function, partial) and _can_be_spelt(function):
+        return join_name(_registered(function.func, None, taken), function.keywords)
+    entry = _of_function(function)
+    chosen, number = checked_name("strategy", name or entry.name), 1
+    while other := find(STRATEGIES, chosen):
+        if other is entry:
+            return entry.name
+        if other.family == _PASSED and (other.function is entry.function or chosen not in taken):
+            break
         if name is not None:
             raise PluginError(f"The strategy name {name!r} is in use. Choose another.")
         number += 1
-        chosen = f"{known.name}-{number}"
-    STRATEGIES[chosen] = described("strategy", function, chosen, family=_PASSED)
+        chosen = f"{entry.name}-{number}"
+    STRATEGIES[chosen] = replace(entry, name=chosen, family=_PASSED)
     return chosen
 
 
-def _with_settings(base: Strategy, given: Mapping[str, str], defaults: Defaults | None) -> Strategy:
-    run, own = defaults or Defaults(), base.parameters
+def _can_be_spelt(function: partial[Any]) -> bool:
+    """Whether a name with settings would give the function just these keywords."""
+    if function.args:
+        return False
+    spelt = {name: spell_value(value) for name, value in function.keywords.items()}
+    try:
+        return _read(_of_function(function.func), spelt) == (function.keywords, {})
+    except ValueError:  # ours, or numpy's for an array that is compared
+        return False
+
+
+def _read(base: Strategy, given: Mapping[str, str]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The values for the strategy's own parameters, and those that any strategy takes."""
+    own = base.parameters
     left_out = {*own, "spread"} if base.choose else own
     common = {name: value for name, value in _COMMON.items() if name not in left_out}
     limits = {name: _COMMON_LIMITS[name] for name in common} | dict(base.limits)
     values = read_settings(base.name, given, {**own, **common}, limits)
     shared = {name: values.pop(name) for name in common if name in values}
-    C, alpha = as_strengths(run.C, run.alpha)
-    usual: dict[str, Any] = {
-        "model": get_model(run.model),
-        "C": C,
-        "batch": as_count(run.batch, "batch", 1),
-    }
-    chosen: dict[str, Any] = {**usual, "spread": USUAL_SPREAD, **shared}
+    if clash := values.keys() & PROTOCOL:  # its baseline would take it for the run's
+        raise InputError(
+            f"In a name, {min(clash)} is a setting of the run. "
+            f"Rename that parameter of {base.name} to set it here."
+        )
+    return values, shared
 
-    model = get_model(shared["model"]) if "model" in shared else chosen["model"]
+
+def _model_for(base: Strategy, shared: Mapping[str, Any], run_model: Model, run_C: float) -> Model:
+    model = get_model(shared["model"]) if "model" in shared else run_model
     if isinstance(model, Logistic):
-        model = Logistic(chosen["C"])
-    elif "C" in shared or ("model" not in shared and C != Defaults.C):
+        return Logistic(shared.get("C", run_C))
+    if "C" in shared or ("model" not in shared and run_C != Defaults.C):
         cure = "Write svm[C=10]." if model.name.startswith("svm") else "Leave it out."
         raise InputError(f"C belongs to the logistic model, not to {model.name}. {cure}")
-    elif base.needs_weights:
+    if base.needs_weights:
         raise weights_needed(base.name, model)
+    return model
+
+
+def _with_settings(base: Strategy, given: Mapping[str, str], defaults: Defaults | None) -> Strategy:
+    run = defaults or Defaults()
+    values, shared = _read(base, given)
+    C, alpha = as_strengths(run.C, run.alpha)
+    run_model, batch = get_model(run.model), as_count(run.batch, "batch", 1)
+    model = _model_for(base, shared, run_model, C)
 
     function, parts, inherited = base.function, base.parts, {}
     if isinstance(function, Refitting):
@@ -250,13 +330,13 @@ def _with_settings(base: Strategy, given: Mapping[str, str], defaults: Defaults 
     else:
         function, parts = bound(function, values), bound(parts, values)
 
-    # Without the run's defaults, none of its settings can be told to be redundant.
-    spelt = values | shared | ({"model": model.name} if "model" in shared else {})
-    redundant = {k: v for k, v in own.items() if k not in inherited} | {"spread": USUAL_SPREAD}
-    if defaults is not None:
-        redundant |= {**usual, "model": usual["model"].name, **inherited}
-    redundant |= {k: v for k, v in own.items() if k in _COMMON}
-    spelt = {k: v for k, v in spelt.items() if k not in redundant or v != redundant[k]}
+    usual = {"spread": USUAL_SPREAD} | {
+        name: value for name, value in base.parameters.items() if name not in inherited
+    }
+    if defaults is not None:  # or else none of the run's settings can be told to be redundant
+        usual |= {"model": run_model.name, "C": C, "batch": batch, **inherited}
+    settings = values | shared | ({"model": model.name} if "model" in shared else {})
+    spelt = {name: value for name, value in settings.items() if (name, value) not in usual.items()}
     return replace(
         base,
         name=join_name(base.name, spelt),
@@ -265,7 +345,7 @@ def _with_settings(base: Strategy, given: Mapping[str, str], defaults: Defaults 
         parts=parts,
         choose=bound(base.choose, values),
         model=model,
-        batch=chosen["batch"],
-        spread=chosen["spread"],
+        batch=shared.get("batch", batch),
+        spread=shared.get("spread", USUAL_SPREAD),
         settled=defaults is not None,
     )

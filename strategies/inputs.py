@@ -1,5 +1,6 @@
 """Taking data as scikit-learn's users pass it. The caller's own arrays are never written to."""
 
+from collections.abc import Iterable
 from numbers import Integral, Real
 from typing import Any
 
@@ -22,7 +23,7 @@ def as_matrix(X: Any, name: str, width: int | None = None) -> Matrix:
             raise TypeError(f"it holds {given.dtype} values")
         order = {"order": "C"} if isinstance(given, np.ndarray) else {}
         matrix = given.astype(np.float64, **order)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{name} must be a table of real numbers: {error}.") from None
     if sparse.issparse(matrix):
         matrix.sum_duplicates()
@@ -77,12 +78,14 @@ def as_labels(y: Any, name: str, rows: int) -> list[Any]:
 
 def as_classes(labels: Any, name: str) -> list[Any]:
     """The distinct labels, in sort order."""
+    if isinstance(labels, str) or not isinstance(labels, Iterable):
+        raise InputError(f"{name} must be a list of labels, not {labels!r}.")
     try:
         classes = sorted({c.item() if isinstance(c, np.generic) else c for c in set(labels)})
         complete = all(c is not None and c == c and c not in (np.inf, -np.inf) for c in classes)
     except TypeError:
         complete = False
-    if isinstance(labels, str) or not complete:
+    if not complete:
         raise InputError(f"{name} has a missing label (NaN or None), infinity, or mixed types.")
     if len(classes) > MOST_CLASSES:
         raise InputError(
@@ -110,7 +113,8 @@ def coded(labels: list[Any], classes: list[Any], name: str) -> Floats:
 def as_positions(positions: Any, name: str, rows: int) -> Indices:
     given = np.asarray(positions)
     if given.ndim != 1 or (given.size and given.dtype.kind not in "iu"):
-        raise InputError(f"{name} must be a list of row positions, which are whole numbers.")
+        mask = " For a mask, give np.flatnonzero(mask)." * (given.dtype == bool)
+        raise InputError(f"{name} must be a list of row positions, which are whole numbers.{mask}")
     outside = given[(given < 0) | (given >= rows)]
     if outside.size:
         raise InputError(f"{name} names row {outside[0]}, but the rows are 0 to {rows - 1}.")

@@ -13,40 +13,54 @@ from pathlib import Path
 
 from strategies.blame import blamed_on
 from strategies.errors import PluginError, StrategyError
-from strategies.registry import TABLES
+from strategies.registry import FILE_MODULE, TABLES, module_of
 
 ENTRY_POINTS = "prefmap.strategies"
 LARGEST_FILE = 10_000_000
 
-_loaded: set[Path] = set()
+_loaded: dict[Path, bytes] = {}
 _folders: set[Path] = set()
 
 
 def load_plugin(path: str | PathLike[str]) -> None:
-    """Run a Python file, once, so that its decorators register what it defines."""
+    """Run a Python file, so that its decorators register what it defines.
+
+    Parameters
+    ----------
+    path : str or path
+        A file that is loaded already runs again only if it has been edited.
+    """
     load_installed()
     file = Path(path).resolve()
-    if file in _loaded:
-        return
-    culprit = f"Plug-in {file.name}"
-    with _all_or_nothing(culprit):
+    with _all_or_nothing(f"Plug-in {file.name}"):
         with blamed_on("It", None):
             if file.stat().st_size > LARGEST_FILE:
                 raise PluginError(f"It is larger than {LARGEST_FILE:,} bytes. Name a Python file.")
-            code = compile(file.read_bytes(), str(file), "exec")
-        linecache.checkcache(str(file))
-        # The module cannot be imported afterwards, so its functions travel to workers by value.
-        module = types.ModuleType(f"prefmap_plugin_{len(_loaded)}")
-        module.__file__, known = str(file), sum(map(len, TABLES))
-        sys.modules[module.__name__] = module
-        try:
-            with blamed_on("It", code), _importing_from(file.parent):
-                exec(code, module.__dict__)
-        finally:
-            del sys.modules[module.__name__]
-        if sum(map(len, TABLES)) == known:
-            raise PluginError("It registers nothing. Put @strategies.strategy above a function.")
-    _loaded.add(file)
+            source = file.read_bytes()
+            if _loaded.get(file) == source:
+                return
+            code = compile(source, str(file), "exec")
+        module_name = f"{FILE_MODULE}{[*_loaded, file].index(file)}"
+        for table in TABLES:
+            for name in [name for name in table if module_of(table[name].function) == module_name]:
+                del table[name]
+        known = sum(map(len, TABLES))
+        _run_as_module(code, file, module_name)
+        if sum(map(len, TABLES)) == known and file not in _loaded:
+            raise PluginError("It registers nothing. Put @prefmap.strategy above a function.")
+    _loaded[file] = source
+
+
+def _run_as_module(code: types.CodeType, file: Path, name: str) -> None:
+    """The module cannot be imported afterwards, so its functions travel to workers by value."""
+    linecache.checkcache(str(file))
+    module = sys.modules[name] = types.ModuleType(name)
+    module.__file__ = str(file)
+    try:
+        with blamed_on("It", code), _importing_from(file.parent):
+            exec(code, vars(module))
+    finally:
+        del sys.modules[name]
 
 
 @contextmanager

@@ -3,15 +3,20 @@
 import inspect
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from strategies.errors import PluginError
-from strategies.parameters import declared
+from strategies.parameters import check_limits, declared
 from strategies.refitting import Criterion, Refitting, Rule
 from strategies.scoring import Strategy
 from strategies.spelling import Limits, Plain, unknown
-from strategies.usercode.reach import PLUGIN_PACKAGES
+from strategies.two_classes import TwoClassStrategy, reads_two_rows_only
+from strategies.usercode.reach import PLUGIN_PACKAGES, unwrapped
+
+# What the name of a plug-in file's module starts with.
+FILE_MODULE = "prefmap_plugin_"
+_NAME = re.compile(r'[^\s,:"]([^,:"\n\r\t]{0,58}[^\s,:"])?')
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,7 @@ CRITERIA: dict[str, Criterion] = {}
 RULES: dict[str, Rule] = {}
 MODELS: dict[str, ModelKind] = {}
 TABLES: tuple[dict[str, Any], ...] = (STRATEGIES, CRITERIA, RULES, MODELS)
+_KINDS = {"strategy": Strategy, "criterion": Criterion, "rule": Rule, "model": ModelKind}
 
 
 def strategy(function: Any = None, /, *, name: str | None = None, **details: Any) -> Any:
@@ -47,8 +53,20 @@ def strategy(function: Any = None, /, *, name: str | None = None, **details: Any
     name : str, optional
         By default the function's.
     **details
-        `formula` and `parts` for "Why this point?"; `pool_only=True` if it cannot score a grid;
-        `choose(state, candidates, n)` for a batch of its own; `limits` on its parameters.
+        formula : str
+            Shown in "Why this point?".
+        parts : function(state, candidates)
+            A dict of the terms that are shown there, each with a value for each candidate.
+        pool_only : bool
+            True if it cannot score other points than the pool's, such as a grid.
+        choose : function(state, candidates, n)
+            Its own batch, as `n` indices into the candidates.
+        limits : dict
+            For a parameter, its range or its words: `{"power": (0, 4), "norm": ("l1", "l2")}`.
+
+    Returns
+    -------
+    The function, unchanged.
 
     Examples
     --------
@@ -67,7 +85,11 @@ def criterion(function: Any = None, /, *, name: str | None = None, **details: An
     name : str, optional
         By default the function's. Any rule makes it a strategy, as in `doubt:expected`.
     **details
-        `formula`, and `limits` on its parameters.
+        `formula` and `limits`, as for `strategy`.
+
+    Returns
+    -------
+    The function, unchanged.
 
     Examples
     --------
@@ -86,7 +108,11 @@ def rule(function: Any = None, /, *, name: str | None = None, **details: Any) ->
     name : str, optional
         By default the function's. Any criterion makes it a strategy, as in `entropy:even`.
     **details
-        `formula`, and `limits` on its parameters.
+        `formula` and `limits`, as for `strategy`.
+
+    Returns
+    -------
+    The function, unchanged.
 
     Examples
     --------
@@ -105,7 +131,11 @@ def model(function: Any = None, /, *, name: str | None = None, **details: Any) -
     name : str, optional
         By default the function's. It works wherever a model's does, as in `tree[depth=2]`.
     **details
-        `limits` on its parameters.
+        `limits`, as for `strategy`.
+
+    Returns
+    -------
+    The function, unchanged.
 
     Examples
     --------
@@ -122,11 +152,18 @@ def compose(
 ) -> Strategy:
     """The strategy that scores −rule(P, criterion)."""
     judge, combine = look_up(CRITERIA, "criterion", criterion), look_up(RULES, "rule", rule)
+    of_judge, of_rule = declared(judge.function), declared(combine.function)
+    if both := of_judge.keys() & of_rule.keys():
+        raise PluginError(
+            f"The criterion {judge.name} and the rule {combine.name} both have a parameter "
+            f"{min(both)}. Rename yours."
+        )
     refitting = Refitting(judge, combine)
     formula = (
         f"−{combine.formula},  V = {judge.formula}" if judge.formula and combine.formula else ""
     )
-    return Strategy(
+    kind = TwoClassStrategy if judge.own and reads_two_rows_only(judge.function) else Strategy
+    return kind(
         name=name or f"{judge.name}:{combine.name}",
         function=refitting,
         family=family or "composed",
@@ -135,7 +172,7 @@ def compose(
         own=judge.own or combine.own,
         needs_weights=judge.needs_weights,
         parts=refitting.terms,
-        parameters=declared(judge.function) | declared(combine.function),
+        parameters=of_judge | of_rule,
         limits={**judge.limits, **combine.limits},
     )
 
@@ -153,25 +190,38 @@ def look_up(table: dict[str, Any], kind: str, name: str) -> Any:
 
 
 def name_of(function: Any) -> str:
-    inner = getattr(function, "func", function)
+    inner = unwrapped(function)
     return getattr(inner, "__name__", type(inner).__name__).strip("<>")
 
 
-def described(what: str, function: Any, name: str, **details: Any) -> Any:
-    """The entry for a function."""
-    if not re.fullmatch(r"[^\s,:\"]([^,:\"\n\r\t]{0,58}[^\s,:\"])?", name):
+def module_of(function: Any) -> str:
+    return getattr(unwrapped(function), "__module__", None) or ""
+
+
+def checked_name(what: str, name: Any) -> str:
+    if not (isinstance(name, str) and _NAME.fullmatch(name)):
         raise PluginError(
-            f"{name[:100]!r} cannot name a {what}. "
+            f"{name!r:.100} cannot name a {what}. "
             "Use up to 60 characters, with no comma, colon or double quote."
         )
-    inner = getattr(function, "func", function)
-    own = not _module_of(inner).startswith("strategies.")
-    summary = (inspect.getdoc(inner) or f"Your own {what}.").splitlines()[0]
-    facts = {"name": name, "function": function, "summary": summary, "own": own}
+    return name
+
+
+def described(what: str, function: Any, name: str, **details: Any) -> Any:
+    """The entry of a strategy, criterion, rule or model."""
+    kind = _KINDS[what]
+    if wrong := details.keys() - {one.name for one in fields(kind)}:
+        raise PluginError(f"@{what} takes no {min(wrong)!r}. See help(prefmap.{what}).")
+    if isinstance(function, type) and what != "model":
+        function = function()  # a class stands for an object of it, whose attributes are its memory
+    check_limits(name, function, details.get("limits", {}))
+    own = not module_of(function).startswith("strategies.")
+    summary = (inspect.getdoc(unwrapped(function)) or f"Your own {what}.").splitlines()[0]
+    facts = {"name": checked_name(what, name), "function": function, "summary": summary, "own": own}
     if what == "strategy":
         facts |= {"family": "plug-in", "parameters": declared(function)}
-    kinds = {"strategy": Strategy, "criterion": Criterion, "rule": Rule, "model": ModelKind}
-    return kinds[what](**facts | details)
+        kind = TwoClassStrategy if own and reads_two_rows_only(function) else Strategy
+    return kind(**facts | details)
 
 
 def _decorator(
@@ -181,12 +231,9 @@ def _decorator(
         function, name = None, function
 
     def register(function: Callable[..., Any]) -> Callable[..., Any]:
-        # A class stands for an object of it, whose attributes are its memory.
-        callable_ = function() if isinstance(function, type) and what != "model" else function
-        entry = described(what, callable_, name or name_of(function), **details)
-        # Running a notebook's cell again replaces its strategy; anything else is a clash.
+        entry = described(what, function, name or name_of(function), **details)
         if taken := find(table, entry.name):
-            if not _redefines(callable_, taken.function):
+            if not _redefines(entry.function, taken.function):
                 raise PluginError(f"The {what} name {entry.name!r} is in use. Choose another.")
             del table[taken.name]
         table[entry.name] = entry
@@ -197,9 +244,7 @@ def _decorator(
     return register if function is None else register(function)
 
 
-def _module_of(function: Any) -> str:
-    return getattr(getattr(function, "func", function), "__module__", None) or ""
-
-
 def _redefines(new: Any, old: Any) -> bool:
-    return _module_of(new) == _module_of(old) == "__main__" and name_of(new) == name_of(old)
+    """A notebook's cell may run again and a module be reloaded. In a file it is a slip."""
+    same = module_of(new) == module_of(old) and name_of(new) == name_of(old)
+    return same and not module_of(new).startswith(FILE_MODULE)

@@ -21,8 +21,6 @@ Plain = bool | int | float | str | None
 # The words that a setting may be, and the two ends of the numbers that it may be.
 Limits = tuple[str | float, ...]
 
-_WORDS = {"true": True, "false": False, "none": None}
-
 
 def split_name(text: str) -> tuple[str, dict[str, str]]:
     """A name without its settings, and the settings as text."""
@@ -46,7 +44,7 @@ def _items(listed: str, whole: str) -> list[str]:
     for place, letter in enumerate(listed, 1):
         depth += (letter == "[") - (letter == "]")
         if (depth == 0) != (place == len(listed)):
-            raise InputError(f"The square brackets in {whole!r} do not match.")
+            raise InputError(f"The square brackets in {whole!r} do not match, or do not end it.")
         if letter == "," and depth == 1:
             items.append("")
         elif 1 < place < len(listed):
@@ -114,15 +112,12 @@ def _read(what: str, text: str, default: Plain, limits: Limits | None) -> Plain:
         raise InputError(f"Give one value for {what} here, not a list.")
     if limits == ():  # a name, which its reader checks
         return text
-    ends = [end for end in limits or () if not isinstance(end, str)]
-    words = [word for word in limits or () if isinstance(word, str)]
-    whole = type(ends[0] if ends else default) is int
-    if isinstance(default, bool):
-        words = ["true", "false"]
-    elif limits is None and (default is None or not isinstance(default, str)):
-        ends = [-math.inf, math.inf]
-    if text.lower() in words or (default is None and text.lower() == "none"):
-        return _WORDS.get(text.lower(), text.lower())
+    words, ends = _allowed(default, limits)
+    for word, value in words.items():
+        if word.lower() == text.lower():
+            return words.get(text, value)
+    kinds = {type(default), *map(type, ends if limits else ())}
+    whole = int in kinds and not any(issubclass(kind, float) for kind in kinds)
     try:
         number = float(text)
     except ValueError:
@@ -132,14 +127,27 @@ def _read(what: str, text: str, default: Plain, limits: Limits | None) -> Plain:
             return int(number)
         if not whole:
             return number
-    any_word = limits is None and (default is None or isinstance(default, str))
+    any_word = limits is None and isinstance(default, str | None)
     if any_word and re.fullmatch(r"[\w.+-]{1,40}", text):
         return text
-    kinds = [*words, *["a plain word"] * any_word]
+    wanted = ["a plain word"] if any_word else list(words)
     if ends:
         between = f" from {ends[0]:g} to {ends[1]:g}" if limits else ""
-        kinds.append(f"a {'whole ' * whole}number{between}")
-    raise InputError(f"{what} must be {' or '.join(kinds)}, not {text[:60]!r}.")
+        wanted.append(f"a {'whole ' * whole}number{between}")
+    raise InputError(f"{what} must be {' or '.join(wanted)}, not {text[:60]!r}.")
+
+
+def _allowed(default: Plain, limits: Limits | None) -> tuple[dict[str, Plain], list[float]]:
+    """The words that a setting takes, with their values, and the two ends of its numbers if any."""
+    truth: dict[str, Plain] = {"true": True, "false": False}
+    if isinstance(default, bool):
+        return truth, []
+    words: dict[str, Plain] = {"none": None} if default is None else {}
+    if limits is None:
+        ends = [] if isinstance(default, str) else [-math.inf, math.inf]
+        return words | truth if default is None else words, ends
+    words |= {word: word for word in limits if isinstance(word, str)}
+    return words, [end for end in limits if not isinstance(end, str)]
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:

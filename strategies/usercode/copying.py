@@ -22,6 +22,7 @@ from strategies.usercode.reach import (
     inner_imports,
     is_users,
     is_users_function,
+    submodules,
     used_globals,
 )
 
@@ -33,6 +34,8 @@ _IDENTITY = ("__name__", "__package__", "__file__", "__path__")
 _ATTRIBUTES = ("__defaults__", "__kwdefaults__", "__qualname__", "__module__", "__doc__")
 _LOCKS = {type(make()): make for make in (threading.Lock, threading.RLock)}
 _CACHED = type(functools.cache(len))
+_DATA = str | bytes | int | float | tuple | list | dict | set | pickle.PickleBuffer
+_COPYABLE = _DATA | type | FunctionType | ModuleType
 
 
 def packed(value: object) -> bytes:
@@ -65,7 +68,7 @@ class _Packer(cloudpickle.Pickler):
         if isinstance(value, FunctionType) and is_users_function(value):
             parts = self._namespace(value.__globals__), value.__code__, value.__closure__
             attributes = {name: getattr(value, name) for name in _ATTRIBUTES} | vars(value)
-            state = used_globals(value), inner_imports(value), attributes
+            state = used_globals(value), inner_imports(value), attributes, submodules(value)
             return _function, parts, state, None, None, _fill_function
         if isinstance(value, ModuleType) and is_users(value.__name__):
             return _same, (self._namespace(vars(value)),), contents(vars(value)), None, None, _fill
@@ -96,10 +99,7 @@ class _Copier(_Packer):
     def persistent_id(self, value: Any) -> int | None:
         kind = type(value)
         if kind.__module__.partition(".")[0] not in CONNECTIONS:
-            usual = (
-                str | bytes | int | float | tuple | list | dict | set | type | pickle.PickleBuffer
-            )
-            if isinstance(value, usual | FunctionType | ModuleType) or kind in self.dispatch_table:
+            if isinstance(value, _COPYABLE) or kind in self.dispatch_table:
                 return None
             try:
                 value.__reduce_ex__(pickle.HIGHEST_PROTOCOL)
@@ -139,8 +139,8 @@ def _function(module: ModuleType, code: Any, closure: Any) -> FunctionType:
     return FunctionType(code, vars(module), closure=closure)
 
 
-def _fill_function(function: FunctionType, state: tuple[dict[str, Any], ...]) -> None:
-    names, imports, attributes = state
+def _fill_function(function: FunctionType, state: tuple[Any, ...]) -> None:
+    names, imports, attributes, _ = state  # unpickling the submodules has imported them
     function.__globals__.update(names)
     function.__globals__["__imports__"].update(imports)
     for name, value in attributes.items():

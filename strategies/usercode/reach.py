@@ -5,11 +5,11 @@ import sys
 import sysconfig
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib import import_module
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 OURS = ("strategies", "synthetic", "explorer", "prefmap")
@@ -42,6 +42,19 @@ def is_users_function(function: FunctionType) -> bool:
     return is_users(function.__globals__.get("__name__"))
 
 
+def unwrapped(function: Any) -> Any:
+    """The function inside a `partial`, or else itself."""
+    return unwrapped(function.func) if isinstance(function, partial) else function
+
+
+def code_of(function: Any) -> CodeType | None:
+    """What runs when a function, a `partial`, a method or an object is called."""
+    function = unwrapped(function)
+    if callable(function) and not hasattr(function, "__code__"):
+        function = function.__call__
+    return getattr(function, "__code__", None)
+
+
 def used_globals(function: FunctionType) -> dict[str, Any]:
     names, _ = _references(function.__code__)
     if {"globals", "eval"} & set(names):
@@ -69,11 +82,23 @@ def inner_imports(function: FunctionType) -> dict[str, ModuleType]:
     return found
 
 
+def submodules(function: FunctionType) -> list[ModuleType]:
+    """Those that it reaches by attributes, as in `xml.dom`, which `import xml` does not load."""
+    names = {name for block in code_blocks(function.__code__) for name in block.co_names}
+    cells = [cell.cell_contents for cell in function.__closure__ or () if cell != CellType()]
+    reached = [*used_globals(function).values(), *cells]
+    found = [value for value in reached if isinstance(value, ModuleType)]
+    for module in found:  # which grows meanwhile
+        inside = (sys.modules.get(f"{module.__name__}.{name}") for name in names)
+        found += [one for one in inside if one and one not in found]
+    return [module for module in found if not is_users(module.__name__)]
+
+
 @lru_cache(1000)
 def _references(code: CodeType) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The global names that the code uses, and the modules that it may import."""
     names, modules = set(), set()
-    for block in _blocks(code):
+    for block in code_blocks(code):
         constants: list[Any] = []
         for step in dis.get_instructions(block):
             if step.opname.endswith("_GLOBAL") or step.opname == "LOAD_NAME":
@@ -88,8 +113,8 @@ def _references(code: CodeType) -> tuple[tuple[str, ...], tuple[str, ...]]:
     return tuple(sorted(names)), tuple(sorted(modules))
 
 
-def _blocks(code: CodeType) -> Iterator[CodeType]:
+def code_blocks(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _blocks(constant)
+            yield from code_blocks(constant)

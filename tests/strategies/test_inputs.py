@@ -91,6 +91,8 @@ def with_value(value):
         ({"initial": [0, 40]}, "row 40"),
         ({"initial": [3, 3]}, "twice"),
         ({"initial": [0.5, 1]}, "whole numbers"),
+        ({"initial": y > 0}, "For a mask"),
+        ({"X": [[10**400]] * 40}, "real numbers"),
         ({"budget": -1}, "budget"),
         ({"seed": -1}, "seed"),
         ({"max_candidates": 0}, "max_candidates"),
@@ -101,6 +103,12 @@ def with_value(value):
 def test_bad_input_names_its_cause(change, cause):
     with pytest.raises(strategies.InputError, match=cause):
         strategies.run(**{"strategy": "eer", "X": X, "y": y, "initial": [0, 1]} | change)
+
+
+@pytest.mark.parametrize("classes", [3, "ab"])
+def test_classes_are_a_list(classes):
+    with pytest.raises(strategies.InputError, match="classes must be a list of labels"):
+        strategies.Learner(X, classes=classes)
 
 
 def test_tables_must_agree():

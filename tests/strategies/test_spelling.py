@@ -92,6 +92,58 @@ def test_keyword_arguments_are_parameters():
     np.testing.assert_allclose(strategies.score(typed, *GIVEN, alpha=7), expected)
 
 
+@pytest.mark.parametrize(
+    ("default", "limits", "text", "value"),
+    [
+        (1.0, (0, 4), "0.5", 0.5),
+        (1, (0.0, 4.0), "0.5", 0.5),
+        (1, (0, 4), "2.0", 2),
+        (None, (0, 4), "2", 2),
+        (None, None, "false", False),
+        (None, None, "2.5", 2.5),
+        ("Fast", ("Fast", "Slow"), "slow", "Slow"),
+        ("l2", ("l2", "none"), "none", "none"),
+    ],
+)
+def test_a_value_reaches_the_function_as_it_was_meant(default, limits, text, value):
+    details = {"limits": {"p": limits}} if limits else {}
+    strategies.strategy(lambda state, x, p=default: p, name="mine", **details)
+    given = strategies.get(strategies.get(f"mine[p={text}]").name).function(None, None)
+    assert (given, type(given)) == (value, type(value))
+
+
+def test_a_parameter_named_as_a_setting_of_the_run_does_not_change_the_baseline():
+    def mine(state, x, C=1.0):
+        return C * x.X[:, 0]
+
+    (name,) = strategies.expand(partial(mine, C=3.0))
+    assert strategies.get(name).baseline == "random"
+    np.testing.assert_array_equal(strategies.score(name, *GIVEN), 3 * GIVEN[2][:, 0])
+    with pytest.raises(strategies.InputError, match="Rename that parameter"):
+        strategies.get(f"{name}[C=3]")
+
+
+def test_a_decorated_function_keeps_its_own_batch_under_any_name():
+    @strategies.strategy(choose=lambda state, x, n, skip=(1,): np.arange(n) + skip[0])
+    def mine(state, x, skip=(1,)):
+        return x.entropy
+
+    def batch(strategy):
+        return strategies.run(strategy, np.eye(9), np.arange(9) % 2, [0, 1], 2, batch=2).queried
+
+    names = strategies.expand({"mine": mine, "Ours": mine})
+    assert names == ["mine", "Ours"]
+    assert [batch(name).tolist() for name in names] == [[3, 4]] * 2
+    later = partial(mine, skip=(4,))
+    assert [batch(one).tolist() for one in (later, *strategies.expand(later))] == [[6, 7]] * 2
+
+
+def test_a_name_from_a_dict_does_not_stick_to_its_function():
+    assert strategies.expand({"Ours": shaped}) == ["Ours"]
+    powers = [partial(shaped, power=power) for power in (2, 3)]
+    assert strategies.expand(powers) == ["shaped[power=2]", "shaped[power=3]"]
+
+
 class Along:
     def __init__(self, axis):
         self.axis = axis

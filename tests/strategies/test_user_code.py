@@ -64,6 +64,7 @@ MEMORIES = {
         turn = Count()""",
     "cached": HELPER + "@functools.cache\ndef up(n):\n    return n and up(n - 1) + 1\n"
     "turn = lambda: up(bump())",
+    "submodule": HELPER + "import xml.dom.minidom\nturn = lambda: xml.dom.minidom and bump()",
     "module": "import helper\ndef turn():\n    helper.bump()\n    return helper.N",
     "from module": "from helper import bump as turn",
     "inner import": "def turn():\n    import helper\n    return helper.bump()",

@@ -18,7 +18,8 @@ import strategies
 from explorer import progress
 from explorer.data import Table, is_named
 from explorer.data.own import read
-from explorer.data.own.sheet import Sheet
+from explorer.data.own.keys import class_key
+from explorer.data.own.sheet import BLANKS, Sheet
 from explorer.saving import save
 from explorer.settings import TABLE_SETTINGS, UserError, View, check_keywords, named
 from explorer.settings.kinds import Integer
@@ -66,17 +67,24 @@ class Suggestion:
         return _as_csv(self.frame(as_written=True))
 
     def save(self, file: str) -> None:
-        """Never over labels that were typed into an earlier suggestion, and nowhere else."""
-        if os.path.isfile(path := os.path.expanduser(file)):
-            waiting = set(map(str, self.sheet.rows[self.table.y < 0]))
-            with suppress(csv.Error), open(path, encoding="utf-8", errors="replace") as old:
-                rows = csv.DictReader(old)
-                if any(row.get(self.table.label) and row.get("row") in waiting for row in rows):
-                    raise UserError(
-                        f"{file} holds labels that {self.table.name} lacks. "
-                        "Copy them there, since only that file is read."
-                    )
+        if self._holds_new_labels(Path(file).expanduser()):
+            raise UserError(
+                f"{file} holds labels that {self.table.name} lacks. "
+                "Copy them there, since only that file is read."
+            )
         save(self.csv(), file, "a suggestion", _SUGGESTION_START)
+
+    def _holds_new_labels(self, earlier: Path) -> bool:
+        """People type their answers into a suggestion, which the next one would replace."""
+        if not os.path.isfile(earlier):
+            return False
+        waiting = set(map(str, self.sheet.rows[self.table.y < 0]))
+        blanks = BLANKS | set(map(class_key, self.table.reading.missing))
+        with suppress(csv.Error), earlier.open(encoding="utf-8", errors="replace") as lines:
+            rows = (row for row in csv.DictReader(lines) if row.get("row") in waiting)
+            cells = (row.get(self.table.label) or "" for row in rows)
+            return any(class_key(cell.lstrip("'")) not in blanks for cell in cells)
+        return False
 
     def save_predictions(self, file: Any) -> None:
         if (likely := self.probabilities) is None:

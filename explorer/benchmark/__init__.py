@@ -1,16 +1,15 @@
 """The benchmark: sets × strategies × trials, kept in one resumable file, and their summary."""
 
+from explorer.benchmark.in_memory import compare
 from explorer.benchmark.narrowing import narrowed
 from explorer.benchmark.plan import BASELINE, BENCHMARK_SETTINGS, Plan, make_plan
 from explorer.benchmark.progress import Progress
 from explorer.benchmark.results import Cell, Dataset, Key, Results
 from explorer.benchmark.results_file import load_results, read_results
 from explorer.benchmark.runner import run_plan
-from explorer.benchmark.savings import Saving
 from explorer.benchmark.set_summary import Curve, SetSummary
 from explorer.benchmark.statistics import SIGNIFICANCE, Difference, Ranking
 from explorer.benchmark.summary import ORIGINALS, Record, Summary, summarise
-from explorer.benchmark.waiting import compare
 
 __all__ = [
     "BASELINE",
@@ -27,7 +26,6 @@ __all__ = [
     "Ranking",
     "Record",
     "Results",
-    "Saving",
     "SetSummary",
     "Summary",
     "compare",

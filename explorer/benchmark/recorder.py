@@ -38,7 +38,10 @@ class Recorder:
                 schema.migrate(database)
                 self._refuse_other_settings(database)
                 self._refuse_other_data(database)
-                self._run = self._register(database)
+                model = entry(BASELINE, plan.settings).fingerprint
+                self._register_datasets(database)
+                self._register_strategies(database, model)
+                self._run = self._register_run(database, model)
         except BaseException:
             self.close()
             raise
@@ -124,25 +127,18 @@ class Recorder:
                     f"Use the same data, read in the same way, or another {named('out')}."
                 )
 
-    def _register(self, database: sqlite3.Connection) -> int | None:
-        plan = self._plan
-        for one in plan.datasets.values():
-            roles = one.roles and json.dumps(one.roles.to_json())
+    def _register_datasets(self, database: sqlite3.Connection) -> None:
+        for one in self._plan.datasets.values():
+            classes, roles = json.dumps(one.classes), one.roles and json.dumps(one.roles.to_json())
             database.execute(
                 "INSERT INTO datasets VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (name) "
                 "DO UPDATE SET classes = excluded.classes, roles = excluded.roles",
-                (
-                    one.name,
-                    one.kind,
-                    one.digest,
-                    one.rows,
-                    one.features,
-                    json.dumps(one.classes),
-                    roles,
-                ),
+                (one.name, one.kind, one.digest, one.rows, one.features, classes, roles),
             )
+
+    def _register_strategies(self, database: sqlite3.Connection, model: str) -> None:
+        plan = self._plan
         # Strategies outside this plan would otherwise stay in the report with another model.
-        model = entry(BASELINE, plan.settings).fingerprint
         latest = database.execute("SELECT model FROM runs ORDER BY id DESC").fetchone()
         if latest and latest[0] != model:
             self.notes.append(f"The model {plan.settings.model} has changed, so all runs afresh.")
@@ -164,6 +160,8 @@ class Recorder:
             "DO UPDATE SET trials = max(trials, excluded.trials)",
             ((*pair, plan.strategies[pair[1]].fingerprint, plan.trials) for pair in plan.pairs()),
         )
+
+    def _register_run(self, database: sqlite3.Connection, model: str) -> int | None:
         versions = {name: version(name) for name in _LIBRARIES}
         earlier = "SELECT versions FROM runs WHERE id IN (SELECT run FROM cells)"
         used = {json.loads(text)["prefmap"] for (text,) in database.execute(earlier)}

@@ -88,19 +88,11 @@ def stored_settings(database: sqlite3.Connection, path: Path) -> RunSettings:
 
 
 def stored_datasets(database: sqlite3.Connection) -> dict[str, Dataset]:
-    rows = database.execute("SELECT * FROM datasets ORDER BY rowid")
-    return {
-        name: Dataset(
-            name,
-            kind,
-            digest,
-            size,
-            width,
-            json.loads(classes),
-            roles and Roles.from_json(json.loads(roles)),
-        )
-        for name, kind, digest, size, width, classes, roles in rows
-    }
+    datasets, rows = {}, database.execute("SELECT * FROM datasets ORDER BY rowid")
+    for name, kind, digest, size, width, classes, roles in rows:
+        roles = roles and Roles.from_json(json.loads(roles))
+        datasets[name] = Dataset(name, kind, digest, size, width, json.loads(classes), roles)
+    return datasets
 
 
 @contextmanager

@@ -88,11 +88,7 @@ class Summary:
         return {name: float(np.mean([row[name] for row in rows])) for name in self.strategies}
 
 
-def summarise(
-    results: Results,
-    measure: str | None = None,
-    rename: Renamed = (),
-) -> Summary:
+def summarise(results: Results, measure: str | None = None, rename: Renamed = ()) -> Summary:
     """Compare the strategies: by balanced accuracy if a set is a user's own, else by accuracy."""
     own = any(dataset.kind == "own" for dataset in results.datasets.values())
     measure = Display(measure=measure).measure or ("balanced" if own else "accuracy")

@@ -1,11 +1,12 @@
 """`prefmap bench`: run the benchmark, or resume it."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from explorer.cli.flags import as_list, load_plugins, note, plugin_flag, setting_flags, with_flags
+from explorer.cli.flags import as_list, given, load_plugins, note, plugin_flag, setting_flags
 from explorer.settings import (
     BENCHMARK_BUDGET,
     BENCHMARK_STRATEGIES,
@@ -50,7 +51,8 @@ def bench(
     lists = [text for text in (*map(as_list, sets), flags["dataset"]) if text is not None]
     if not all(lists):
         raise UserError("A data set needs a name. 'prefmap datasets' lists them.")
-    view = with_flags(DEFAULTS, flags | {"dataset": ",".join(lists) or None})
+    _refuse_spaced_list(sets, flags["strategies"])
+    view = DEFAULTS.with_(**given(flags | {"dataset": ",".join(lists) or None}))
     load_plugins(plugins)
 
     from explorer.report import brief
@@ -73,3 +75,12 @@ def bench(
             f"{len(failures):,} of {sum(done.results.planned.values()):,} cells failed. "
             "The same command tries them again."
         )
+
+
+def _refuse_spaced_list(sets: tuple[str, ...], chosen: str | None) -> None:
+    """In `--strategies random entropy`, the second would be taken for a data set."""
+    import strategies
+
+    for name in sets if chosen else ():
+        if name.strip(",") in strategies.names() and not os.path.exists(name):
+            raise UserError("Write --strategies with commas and no spaces, as in random,entropy.")

@@ -22,16 +22,7 @@ def datasets() -> None:
         )
         for entry in catalogue()
     ]
-    header = (
-        "name",
-        "suite",
-        "rows",
-        "features",
-        "classes",
-        "majority",
-        "cached",
-        "about (credit)",
-    )
+    header = ["name", "suite", "rows", "features", "classes", "majority", "cached", "about"]
     print_columns([header, *lines], right={2, 3, 4, 5})
     note("\nSuites: " + ", ".join(f"{name} ({len(sets)})" for name, sets in suites().items()) + ".")
     note(f"Sets are downloaded on first use to {data_folder()}; PREFMAP_DATA changes that.")

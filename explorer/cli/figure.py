@@ -7,14 +7,7 @@ from typing import Any
 import click
 
 from explorer import figures
-from explorer.cli.flags import (
-    FLAG_ORDER,
-    load_plugins,
-    note,
-    plugin_flag,
-    setting_flags,
-    with_flags,
-)
+from explorer.cli.flags import FLAG_ORDER, given, load_plugins, note, plugin_flag, setting_flags
 from explorer.figures.files import destination
 from explorer.figures.files.formats import format_of
 from explorer.figures.keywords import unused
@@ -50,7 +43,8 @@ def figure(
         raise UserError(f"Name a kind of figure ({', '.join(figures.KINDS)}), or give --from FILE.")
     if out is None:
         raise UserError("Name the file to write, as in -o figure.pdf.")
-    with_flags(View(), {name: flags[name] for name in OPTIONS})
+    settings = given(flags)
+    View().with_(**{name: settings[name] for name in settings if name in OPTIONS})
     target = destination.for_figure(out)
     if data_out is not None:
         destination.for_numbers(data_out)
@@ -60,14 +54,13 @@ def figure(
 
         strategies.get(flags["against"])
 
-    given = {name: value for name, value in flags.items() if value is not None}
     with progress_display() as show:
         options: dict[str, Any] = {"progress": show, "tell": note, "format": format_of(out)}
         if old is None:
-            picture = figures.prepare(str(kind), **options | given)
+            picture = figures.prepare(str(kind), **options | settings)
         else:
-            picture = figures.remake(old, kind, **options | given)
-        for message in (*unused(picture.recipe.kind, given), *picture.failures.values()):
+            picture = figures.remake(old, kind, **options | settings)
+        for message in (*unused(picture.recipe.kind, settings), *picture.failures.values()):
             note(message)
         failed = ", ".join(picture.failures)
         if failed and target.exists():

@@ -64,9 +64,8 @@ def as_list(text: str | None) -> str | None:
     return OPTIONS["dataset"].kind.spell([text]) if is_file else text
 
 
-def with_flags(view: View, flags: Mapping[str, str | None]) -> View:
-    """The view, changed by the flags that were given."""
-    return view.with_(**{name: text for name, text in flags.items() if text is not None})
+def given(flags: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: text for name, text in flags.items() if text is not None}
 
 
 plugin_flag = click.option(

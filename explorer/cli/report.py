@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from explorer.cli.flags import note, setting_flags, with_flags
+from explorer.cli.flags import given, note, setting_flags
 from explorer.settings import View
 
 
@@ -40,14 +40,14 @@ def report(
     **flags: str | None,
 ) -> None:
     """Report on a results file, finished or not."""
-    view = with_flags(View(), flags | {"against": against})
-    chosen = {name: view[name] for name, text in flags.items() if text is not None}
+    view = View().with_(**given(flags | {"against": against}))
 
     from explorer.benchmark import narrowed, read_results, summarise
     from explorer.report.formats import format_for, render, save_report
 
     format = format_for(out, format)
-    summary = summarise(narrowed(read_results(file), None, chosen), view["measure"], view["rename"])
+    results = narrowed(read_results(file), None, given(flags))
+    summary = summarise(results, view["measure"], view["rename"])
     text = render(summary, format, against=against, against_paper=against_paper, sd=sd)
     if out:
         save_report(text, out)

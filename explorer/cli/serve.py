@@ -4,14 +4,7 @@ from pathlib import Path
 
 import click
 
-from explorer.cli.flags import (
-    FLAG_ORDER,
-    load_plugins,
-    note,
-    plugin_flag,
-    setting_flags,
-    with_flags,
-)
+from explorer.cli.flags import FLAG_ORDER, given, load_plugins, note, plugin_flag, setting_flags
 from explorer.settings import UserError, View
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -58,7 +51,7 @@ def serve(
     """Open the explorer in a browser, on the view that the flags describe."""
     if not address.strip():  # to a socket, no address means every address
         raise UserError("--address is empty. Give one such as 127.0.0.1, or leave the flag out.")
-    with_flags(View(), flags)
+    View().with_(**given(flags))  # a mistake is named before the libraries load
 
     import strategies
     from explorer.app import server
@@ -66,8 +59,7 @@ def serve(
 
     listening = server.Listening(address, server.usable_port(address, port), origins, prefix)
     load_plugins(plugins)
-    given = {name: text for name, text in flags.items() if text is not None}
-    launch = launch_for(figure, results, given, plugins)
+    launch = launch_for(figure, results, given(flags), plugins)
     strategies.warm_up()
 
     def announce(url: str) -> None:

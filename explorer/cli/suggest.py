@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from explorer.cli.flags import load_plugins, note, plugin_flag, setting_flags
+from explorer.cli.flags import given, load_plugins, note, plugin_flag, setting_flags
 from explorer.settings import TABLE_SETTINGS
 
 
@@ -44,9 +44,8 @@ def suggest(
 
     check_destinations(file, out=out, predictions=predictions)
     load_plugins(plugins)
-    settings = {name: text for name, text in flags.items() if text is not None}
     with redirect_stdout(sys.stderr):  # what a plug-in prints must not mix with the results
-        found = find_suggestion(file, n, strategy, settings, note)
+        found = find_suggestion(file, n, strategy, given(flags), note)
     if predictions is not None:
         found.save_predictions(predictions)
     if out is None:

@@ -4,7 +4,7 @@ from explorer.data.dataset import Generated, Source, Table
 from explorer.data.definitions import published_alc
 from explorer.data.downloads import data_folder
 from explorer.data.loading import NO_OWN_FILE, expand, fetch, load, load_all
-from explorer.data.named import Entry, catalogue, is_named, load_named, suites
+from explorer.data.named import catalogue, is_named, load_named, suites
 from explorer.data.own import read_table, read_upload
 from explorer.data.own.limits import MOST_UPLOAD_BYTES
 from explorer.data.roles import ROLES, ColumnRole, Roles, TableError, with_role
@@ -14,7 +14,6 @@ __all__ = [
     "NO_OWN_FILE",
     "ROLES",
     "ColumnRole",
-    "Entry",
     "Generated",
     "Roles",
     "Source",

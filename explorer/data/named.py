@@ -6,7 +6,7 @@ from pathlib import Path
 
 import synthetic
 from explorer.data.dataset import Generated, Source, Table
-from explorer.data.definitions import definitions, published_alc
+from explorer.data.definitions import Definition, definitions, published_alc
 from explorer.data.downloads import data_folder, downloads
 from explorer.settings import RunSettings, UserError, unknown_name
 
@@ -30,37 +30,20 @@ class Entry:
 
 
 def catalogue() -> list[Entry]:
-    size = RunSettings().size
-    shapes = {name: synthetic.describe(name) for name in synthetic.names()}
-    generated = [
-        Entry(
-            name,
-            "synthetic",
-            size,
-            2,
-            2,
-            max(shape.balance, 1 - shape.balance),
-            "",
-            True,
-            shape.summary,
-        )
-        for name, shape in shapes.items()
-    ]
-    real = [
-        Entry(
-            name,
-            definition.suite,
-            sum(definition.counts),
-            definition.features,
-            len(definition.counts),
-            max(definition.counts) / sum(definition.counts),
-            definition.credit,
-            all(downloads()[file].is_cached for file in definition.files),
-            definition.summary,
-        )
-        for name, definition in definitions().items()
-    ]
-    return generated + real
+    return [*map(_synthetic_entry, synthetic.names()), *map(_real_entry, definitions().values())]
+
+
+def _synthetic_entry(name: str) -> Entry:
+    shape = synthetic.describe(name)
+    majority = max(shape.balance, 1 - shape.balance)
+    return Entry(name, "synthetic", RunSettings().size, 2, 2, majority, "", True, shape.summary)
+
+
+def _real_entry(one: Definition) -> Entry:
+    size = sum(one.counts), one.features, len(one.counts)
+    majority = max(one.counts) / sum(one.counts)
+    cached = all(downloads()[file].is_cached for file in one.files)
+    return Entry(one.name, one.suite, *size, majority, one.credit, cached, one.summary)
 
 
 def suites() -> dict[str, list[str]]:

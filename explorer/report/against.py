@@ -38,7 +38,7 @@ def against_section(summary: Summary, own: str) -> Section:
     ]
     reading = (
         f"The sets that {title(own)} wins, ties and loses against each other strategy (paired "
-        f"t-test, 95%), and its mean lead in ALC. {test}. Holm's p allows for their number."
+        f"t-test, 95%), and its mean lead in ALC. {test}. Holm's p allows for the number of tests."
     )
     tabular = Tabular(("Against", "Win/tie/loss", "ALC lead", "p", "Holm's p"), body, [])
     return Section("against", f"{title(own)} against the others", [reading], tabular)

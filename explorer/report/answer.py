@@ -19,7 +19,6 @@ class Answer:
     headline: str
     details: tuple[str, ...]
     basis: str
-    winners: tuple[str, ...]
 
     @property
     def paragraphs(self) -> list[str]:
@@ -36,7 +35,7 @@ def answer(summary: Summary, one: SetSummary) -> Answer:
         headline = f"One trial cannot tell strategies apart. Use {named('trials', USUAL_TRIALS)}."
     else:
         headline, details = _headline(summary, one), _details(summary, one)
-    return Answer(tuple(cautions), headline, tuple(details), _basis(summary, one), one.winners)
+    return Answer(tuple(cautions), headline, tuple(details), _basis(summary, one))
 
 
 def _cautions(summary: Summary, one: SetSummary) -> list[str]:

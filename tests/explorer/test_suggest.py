@@ -117,9 +117,10 @@ def test_a_mistake_leaves_the_files_as_they_were(command, tmp_path, flags, messa
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 
 
-def test_labels_typed_into_a_suggestion_are_kept_until_the_table_has_them(command, tmp_path):
-    (table := partly()).to_csv(tmp_path / "a.csv")
-    line = "suggest", "a.csv", "-o", "next.csv", "--predictions", "p.csv"
+@pytest.mark.parametrize("blank", ["", "NA", "-"])
+def test_labels_typed_into_a_suggestion_are_kept_until_the_table_has_them(command, tmp_path, blank):
+    (table := partly().fillna(blank)).to_csv(tmp_path / "a.csv")
+    line = "suggest", "a.csv", "-o", "next.csv", "--predictions", "p.csv", "--missing", "-"
     assert command(*line)[0] == command(*line)[0] == 0
     typed = pd.read_csv(tmp_path / "next.csv").assign(label="ill")
     typed.to_csv(tmp_path / "next.csv", index=False)
@@ -128,7 +129,7 @@ def test_labels_typed_into_a_suggestion_are_kept_until_the_table_has_them(comman
     table.loc[typed.row - 2, "label"] = "ill"
     table.to_csv(tmp_path / "a.csv")
     assert command(*line)[0] == 0
-    assert pd.read_csv(tmp_path / "next.csv").label.isna().all()
+    assert not {*pd.read_csv(tmp_path / "next.csv").row} & {*typed.row}
 
 
 def test_a_feature_that_has_matched_every_label_so_far_is_kept_unless_it_follows_them(capsys):

@@ -131,4 +131,4 @@ def _role_remarks(columns: tuple[ColumnRole, ...]) -> list[str]:
     for column in columns:
         if column.role != LABEL and column.reason != "numbers":
             alike[forms[column.role], column.reason].append(column.name)
-    return [form.format(quoted(names), reason) for (form, reason), names in sorted(alike.items())]
+    return [form.format(quoted(names), reason) for (form, reason), names in alike.items()]

@@ -11,9 +11,8 @@ import charset_normalizer
 
 from explorer.data.own import arrays
 from explorer.data.own.delimited import read_delimited
-from explorer.data.own.layout import choose_sheet
 from explorer.data.own.limits import MOST_FILE_BYTES, check_bytes
-from explorer.data.own.sheet import Sheet
+from explorer.data.own.sheet import Sheet, choose_sheet
 from explorer.settings import Reading, UserError, named, quote
 
 FILLER = b"\n\t ,;\x1a"

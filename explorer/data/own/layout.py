@@ -9,9 +9,8 @@ from explorer.data.own.labels import USUAL_NAMES
 from explorer.data.own.limits import check_cells
 from explorer.data.own.numerals import is_numeral
 from explorer.data.own.sheet import BLANKS_AMONG_NUMBERS
-from explorer.data.roles import TableError
-from explorer.settings import UserError, named, quote
-from explorer.wording import counted, quoted
+from explorer.settings import UserError
+from explorer.wording import counted
 
 HEAD_ROWS = 200
 TELLING_COLUMNS = 40  # at each end; enough to tell a header, however wide the table
@@ -32,16 +31,6 @@ class Layout:
     def check(self, number: int, row: Row) -> None:
         if len(row) != self.length and (len(row) < self.least or _reach(row) > self.length):
             raise _ragged(number, len(row), self.length)
-
-
-def choose_sheet(asked: str | None, names: list[str], tables: list[str]) -> str:
-    """The sheet of a workbook, or the file of an archive, that holds the table."""
-    found = tables if asked is None else [name for name in names if folded(name) == folded(asked)]
-    if len(found) != 1:
-        why = "It has several tables" if asked is None else f"It has no sheet {quote(asked)}"
-        message = f"{why}. Choose with {named('sheet')}: {quoted(found or names, 30)}."
-        raise TableError(message, sheets=found or names)
-    return found[0]
 
 
 def filled(row: Row) -> int:
@@ -167,5 +156,5 @@ def _is_header(row: Row, columns: Sequence[Row], label_names: set[str]) -> bool:
 def _ragged(number: int, found: int, expected: int) -> UserError:
     return UserError(
         f"Row {number:,} has {counted(found, 'cell')} where the others have {expected:,}. "
-        "Mend or delete that row; a cell that holds the separator needs double quotes."
+        "An empty cell needs its separator, and a cell that holds one needs double quotes."
     )

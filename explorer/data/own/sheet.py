@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from explorer.data.own.keys import class_key, folded, is_plain_number
-from explorer.data.roles import LABEL, LEFT_OUT
-from explorer.settings import named, unknown_name
+from explorer.data.roles import LABEL, LEFT_OUT, TableError
+from explorer.settings import named, quote, unknown_name
 from explorer.wording import on_one_line, quoted
 
 BLANKS = frozenset({"", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "null", "?", "\\n"})
@@ -139,6 +139,16 @@ class Sheet:
                 return known.index(folded(name))
         cure = f"Give {named(setting)} a number from 1, or one of {quoted(names, 30)}."
         raise unknown_name("column", name, names, cure)
+
+
+def choose_sheet(asked: str | None, names: list[str], tables: list[str]) -> str:
+    """The sheet of a workbook, or the file of an archive, that holds the table."""
+    found = tables if asked is None else [name for name in names if folded(name) == folded(asked)]
+    if len(found) != 1:
+        why = "It has several tables" if asked is None else f"It has no sheet {quote(asked)}"
+        message = f"{why}. Choose with {named('sheet')}: {quoted(found or names, 30)}."
+        raise TableError(message, sheets=found or names)
+    return found[0]
 
 
 def cells_of(series: pd.Series) -> NDArray[Any]:

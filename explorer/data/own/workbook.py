@@ -11,9 +11,9 @@ from typing import Any
 import openpyxl
 
 from explorer.data.own.delimited import read_delimited
-from explorer.data.own.layout import HEAD_ROWS, Row, choose_sheet, filled
+from explorer.data.own.layout import HEAD_ROWS, Row, filled
 from explorer.data.own.limits import check_bytes, check_cells
-from explorer.data.own.sheet import Sheet
+from explorer.data.own.sheet import Sheet, choose_sheet
 from explorer.settings import Reading, UserError, quote
 
 FEWEST_ROWS_OF_A_TABLE = 5

@@ -154,6 +154,8 @@ def test_failing_plug_ins_stop_no_other_strategy_and_an_edit_runs_afresh(tmp_pat
         ("bench ''", "needs a name"),
         ("bench missing.csv", "no file"),
         ("bench xor --strategies ueeer", "Did you mean 'ueer'"),
+        ("bench xor --strategies eer ueer", "no spaces"),
+        ("bench xor --strategies eer, ueer", "no spaces"),
         ("bench xor --strategies ''", "1 to 64"),
         ("bench xor --trials 0", "from 1 to 20,000"),
         ("bench xor --trials 1e99", "from 1 to 20,000"),

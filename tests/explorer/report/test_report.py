@@ -18,6 +18,7 @@ from explorer.spreadsheet import csv_text
 from tests.explorer.benchmark import made_up
 
 FORMATS = ["text", "markdown", "latex", "csv", "html"]
+NONE_RECOMMENDED = "So no strategy can be recommended from this data."
 MEANS = {"random": 0.7, "eer": 0.6, "ueer": 0.8}
 AWKWARD = [
     "<script>alert(1)</script>&amp;",
@@ -159,14 +160,14 @@ def test_a_lead_over_random_is_no_win_below_guessing():
     said = answer_to(results, "accuracy")
     assert said.paragraphs[0].startswith("No strategy learns more than chance")
     assert "guessing scores 97.0%" in said.paragraphs[0]
-    assert (said.winners, said.details) == ((), ())
+    assert (said.headline, said.details) == (NONE_RECOMMENDED, ())
     ueer = csv_rows(summarise(results, "accuracy"))[-1]
     assert (ueer["vs_random"], ueer["beats_random"], ueer["labels_saved"]) == ("win", "0", "")
 
 
 def test_a_narrow_win_counts_alone_but_not_among_many_strategies():
     table = {"random": [0.8] * 3, "lucky": [0.82, 0.83, 0.84]}
-    assert answer_to(made_up.results({"a": table}, kind="own")).winners == ("lucky",)
+    assert answer_to(made_up.results({"a": table}, kind="own")).headline.startswith("lucky beats")
     many = answer_to(made_up.results({"a": table | dict.fromkeys("xy", (0.8,) * 3)}, kind="own"))
     assert many.headline.startswith("None does")
     assert many.details == ("Not distinguishable from random in 3 trials: lucky, x and y.",)
@@ -182,7 +183,7 @@ def test_what_undermines_an_answer_comes_before_it():
     assert "2,975 rows without a label" in leaky.basis
     small = answer_to(results, rows=25, classes={"no": 13, "yes": 12})
     assert re.search("^25 labelled rows.* 10 queries are too few to tell", small.paragraphs[0])
-    assert not small.winners
+    assert small.headline == NONE_RECOMMENDED
 
 
 def test_savings_across_sets_count_every_set():

@@ -58,8 +58,9 @@ def change_page(context: Any, change: Callable[[], Any]) -> Future[None]:
         with set_curdoc(document), pn.io.hold():
             change()
 
-    server_loop = context.server_context.application_context.io_loop
-    loop = getattr(server_loop, "asyncio_loop", server_loop)  # Tornado's wraps asyncio's
+    loop = context.server_context.application_context.io_loop
+    if not isinstance(loop, asyncio.AbstractEventLoop):  # before Bokeh 3.10 it is Tornado's
+        loop = loop.asyncio_loop
     return asyncio.run_coroutine_threadsafe(context.with_locked_document(locked), loop)
 
 

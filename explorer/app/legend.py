@@ -1,9 +1,6 @@
 """The line under the maps: the colour scale, the layers as switches, and what the axes are."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-
-from matplotlib.colors import Colormap
+from collections.abc import Sequence
 
 from explorer.app.components import Markup
 from explorer.app.state import actions
@@ -16,19 +13,8 @@ from explorer.maps import Grid
 GRADIENT_STOPS = 16
 
 
-@dataclass(frozen=True)
-class ColourBar:
-    """`low` and `high` are the words at its ends, and `ticks` its numbers by their places."""
-
-    low: str
-    colormap: Colormap
-    high: str
-    ticks: Mapping[float, str]
-
-
 class Legend:
     def __init__(self, tab: Tab) -> None:
-        self._gradients: dict[str, str] = {}
         self.markup = Markup(
             tab,
             "legend",
@@ -43,21 +29,18 @@ class Legend:
         link: Link,
         layers: Sequence[str],
         *,
-        bar: ColourBar,
+        bar: palette.ColourBar,
         source: Source,
         classes: Sequence[str],
         axis_names: tuple[str, str],
         grid: Grid,
         note: str = "",
     ) -> None:
-        if bar.colormap.name not in self._gradients:
-            stops = palette.hex_colours(bar.colormap.resampled(GRADIENT_STOPS))
-            self._gradients[bar.colormap.name] = ",".join(stops)
         self.markup.show(
             link=link,
             layers=layers,
             bar=bar,
-            gradient=self._gradients[bar.colormap.name],
+            gradient=",".join(palette.hex_colours(bar.colormap.resampled(GRADIENT_STOPS))),
             classes=classes,
             width=source.X.shape[1] if isinstance(source, Table) else 2,
             axis_names=axis_names,

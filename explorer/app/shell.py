@@ -84,7 +84,7 @@ class _Shell:
         }
         for page in pages:
             self.parts |= page.parts
-        tab.follow(self._show_link)
+        tab.on_link(self._show_link)
         pn.state.onload(self._on_load)
 
     def _on_load(self) -> None:

@@ -74,7 +74,7 @@ class Sidebar:
             compose=lambda _: tab.apply(actions.add_strategies, self._draft.name),
         )
         self.parts = {"data": self._data, "settings": self._settings}
-        tab.follow(self._show, ignoring={"step"})
+        tab.on_link(self._show, ignoring={"step"})
 
     def _show(self, link: Link) -> None:
         tables = {"": "–"} | {name: name for name in self._tab.tables} | _real_sets()
@@ -87,6 +87,7 @@ class Sidebar:
             synthetic=link.dataset in synthetic.names(),
             takes_classes=actions.takes_classes(link.dataset),
             strategies={name: strategies.get(strategies.split_name(name)[0]) for name in offered},
+            unfit={name for name in offered if isinstance(link.resolve(name), str)},
             colours=palette.strategy_colours(link["strategies"]),
             models=strategies.models(),
             model=model,

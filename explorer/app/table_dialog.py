@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
+from operator import call
 from typing import Any
 
 import param
@@ -69,7 +71,7 @@ class TableDialog:
         )
         chooser = FileChooser(tab, self._receive)
         self.parts = {"chooser": chooser, "own": self._buttons, "columns": self._dialog}
-        tab.follow(lambda link: self._buttons.show(table=tab.tables.get(link.dataset)), {"step"})
+        tab.on_link(lambda link: self._buttons.show(table=tab.tables.get(link.dataset)), {"step"})
 
     def open_trial(self, dataset: Dataset, link: Link, problems: list[str]) -> None:
         """Go to a trial on the user's table, read as it was for the results."""
@@ -78,7 +80,7 @@ class TableDialog:
             tab.go(link.with_(dataset=held[:1]), problems)
             return
         self._awaited = dataset, link, problems
-        words = f"Upload {dataset.name}, and the trial opens with the roles that its columns had."
+        words = f"This trial needs {dataset.name}. Choose “Upload your own table”, and it opens."
         tab.go(tab.link.with_(page="explore"), [words])
         if upload is not None:
             self._job.start(self._as_awaited(upload), self._show_awaited)
@@ -101,12 +103,14 @@ class TableDialog:
     def _receive(self, name: str, content: bytes) -> None:
         form = TableForm(name, content, Reading())
 
-        def work() -> Iterator[tuple[Callable[[TableForm], None], TableForm]]:
-            awaited = next(self._as_awaited(form), None)
-            yield (self._show_awaited, awaited) if awaited else (self._hold, form.read(Reading()))
+        def work() -> Iterator[Callable[[], None]]:
+            if awaited := next(self._as_awaited(form), None):
+                yield partial(self._show_awaited, awaited)
+            else:
+                yield partial(self._hold, form.read(Reading()))
 
         self._show(form, busy=True)
-        self._job.start(work(), lambda outcome: outcome[0](outcome[1]))
+        self._job.start(work(), call)
 
     def _open(self) -> None:
         table, upload = self._tab.tables[self._tab.link.dataset], self._tab.own.upload
@@ -133,6 +137,7 @@ class TableDialog:
         self._dialog.show(
             form=form,
             busy=busy,
+            awaited=self._awaited and self._awaited[0].name,
             roles=[role for role in ROLES if role != "label"],
             role_field=ROLE_FIELD,
             most_columns=MOST_COLUMNS,

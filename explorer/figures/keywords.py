@@ -67,15 +67,15 @@ def draw(kind: str, view: View | None = None, *, ax: "Axes | None" = None, **mor
     --------
     >>> prefmap.draw("score", dataset="moons", strategies=["ueer"], ax=my_axes)
     """
-    from explorer.figures.drawing.plate import Plate
+    from explorer.figures.drawing.panel_figure import PanelFigure
 
     picture = figure(kind, view, **more)
     if ax is None:
         return picture.figure()
-    plate = picture.content.frames[-1]
-    if not isinstance(plate, Plate) or len(plate.panels) > 1:
+    drawing = picture.content.frames[-1]
+    if not isinstance(drawing, PanelFigure) or len(drawing.panels) > 1:
         raise UserError("One Axes holds one map. Choose one data set, one strategy and one step.")
-    return plate.draw_into(ax)
+    return drawing.draw_into(ax)
 
 
 def unused(kind: str, given: Any) -> list[str]:

@@ -10,8 +10,31 @@ from matplotlib.colors import Colormap, ListedColormap, to_hex, to_rgb
 
 INK = "#1b2430"
 PAPER = "#ffffff"
+GREY = "#8a929c"
 NEXT_PICK = "#e8336d"
+PLAYER = "#d946ef"
 REFERENCE = "#8e44ad"
+BAND_OPACITY = 0.13
+
+BOKEH_AXIS = {
+    "axis_line_color": None,
+    "minor_tick_line_color": None,
+    "major_tick_line_color": GREY,
+    "major_tick_in": 0,
+    "major_tick_out": 3,
+    "axis_label_text_font_style": "normal",
+    "axis_label_text_font_size": "12px",
+}
+
+
+@dataclass(frozen=True)
+class ColourBar:
+    """`ticks` are labels by their places, from 0 to 1. `hatched` is for the lower half."""
+
+    colormap: Colormap
+    title: str
+    ticks: dict[float, str]
+    hatched: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,7 +77,7 @@ _FILLS_AND_LINES = [
     ("#3b4250", "#1b2430"),
 ]
 # A point whose class the player of the game may not see.
-UNKNOWN_CLASS = ClassLook("square", "s", 0.86, "#aab2bd", "#8a929c")
+UNKNOWN_CLASS = ClassLook("square", "s", 0.86, "#aab2bd", GREY)
 
 
 def class_look(number: int) -> ClassLook:
@@ -80,7 +103,7 @@ DIFFERENCE = _part_of("RdBu_r", 0.05, 0.95)
 
 # The benchmark's six are Okabe and Ito's colours, which are made for colour-blind readers.
 _STRATEGY_COLOURS = {
-    "random": "#8a929c",
+    "random": GREY,
     "entropy": "#009e73",
     "eer": "#56b4e9",
     "ueer": "#0072b2",

@@ -3,10 +3,9 @@
 from explorer.maps.boundaries import reference_boundary
 from explorer.maps.difference import DifferenceMap, difference_map
 from explorer.maps.explanation import Explanation, explain
-from explorer.maps.grid import Grid, contour_lines
+from explorer.maps.grid import Grid
 from explorer.maps.preference import (
     PreferenceMap,
-    Smoothing,
     data_outline,
     likeness,
     preference_map,
@@ -14,7 +13,7 @@ from explorer.maps.preference import (
     sample_runs,
     smoothing_for,
 )
-from explorer.maps.repetitions import Repeater, Repetitions, default_repetitions, repeat
+from explorer.maps.repetitions import Repeater, Repetitions, repeat
 from explorer.maps.score import YOU, ScoreMap, model_map, score_map, score_maps
 
 __all__ = [
@@ -26,10 +25,7 @@ __all__ = [
     "Repeater",
     "Repetitions",
     "ScoreMap",
-    "Smoothing",
-    "contour_lines",
     "data_outline",
-    "default_repetitions",
     "difference_map",
     "explain",
     "likeness",

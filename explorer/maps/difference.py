@@ -24,13 +24,10 @@ class DifferenceMap:
     `peak` is the largest of those on the whole map, however far one zooms, or 0.
     """
 
-    strategy: str
-    against: str
     grid: Grid
     difference: Floats
     threshold: float
     peak: float
-    repetitions: int
 
     @property
     def beyond_noise(self) -> Floats:
@@ -65,9 +62,7 @@ def difference_map(repetitions: Repetitions, strategy: str, display: Display) ->
     peak = largest if largest > threshold else 0.0
     # A zoom has finer cells, which may just cross a threshold that the whole map does not.
     threshold = threshold if peak else max(threshold, float(np.abs(difference).max()))
-    return DifferenceMap(
-        strategy, display.against, ours.grid, difference, threshold, peak, ours.repetitions
-    )
+    return DifferenceMap(ours.grid, difference, threshold, peak)
 
 
 def _noise_threshold(

@@ -13,18 +13,15 @@ from explorer.trial import Trial, learner_after
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """A candidate's score, its rank among the pool (1 is queried next), and where it comes from.
+    """A candidate's score, its rank `out_of` itself and the pool, and where it comes from.
 
     `by_label` has rows such as P(y|x) and V(x, y), each with a value for each of `labels`.
     `terms` has the single numbers. `boundaries` are those that would follow from each label.
     """
 
-    strategy: str
-    point: tuple[float, float]
-    position: int | None
     score: float
     rank: int
-    pool_size: int
+    out_of: int
     labels: tuple[int, ...]
     by_label: dict[str, tuple[float, ...]]
     terms: dict[str, float]
@@ -53,14 +50,12 @@ def explain(
             raise UserError("Only pool points have a score here. Choose one of them.")
         if chosen.flat:
             raise UserError("Every point is equally likely, so a place has no rank.")
-        point, position = at, None
         candidate = state.candidates(trial.to_features(np.array([at], dtype=float)))
         score = learner.scores(candidate.X)[0]
         ahead = np.count_nonzero(pool_scores > score)
     else:
         if at not in state.pool_rows:
             raise UserError("That point is labelled already. Choose another.")
-        point, position = tuple(trial.points[at].tolist()), int(at)
         index = int(np.searchsorted(state.pool_rows, at))
         candidate, score = state.candidates()[[index]], pool_scores[index]
         ahead = np.count_nonzero(pool_scores > score) + np.sum(pool_scores[:index] == score)
@@ -73,12 +68,9 @@ def explain(
     terms = chosen.fresh().terms(state, candidate)
     terms = {name: values[..., 0] for name, values in terms.items()}
     return Explanation(
-        strategy=chosen.name,
-        point=point,
-        position=position,
         score=float(score),
         rank=int(ahead) + 1,
-        pool_size=len(pool_scores),
+        out_of=len(pool_scores) + isinstance(at, tuple),
         labels=labels,
         by_label={name: tuple(v.tolist()) for name, v in terms.items() if v.ndim},
         terms={name: float(v) for name, v in terms.items() if not v.ndim},

@@ -7,19 +7,18 @@ import numpy as np
 
 from explorer.figures import palette
 from explorer.figures.kinds.captions import title
-from explorer.figures.kinds.curves import BAND_OPACITY
-from explorer.figures.kinds.learning import Learning
+from explorer.figures.kinds.learning_curves import LearningCurves
+from explorer.figures.palette import BAND_OPACITY
 from explorer.maps import YOU
 from explorer.plots.layers import Chart, Layer
 from explorer.settings import Display
 
 
-def curve_chart(whole: Learning, display: Display, steps: Sequence[int] = ()) -> Chart:
+def curve_chart(whole: LearningCurves, display: Display, steps: Sequence[int] = ()) -> Chart:
     """With `steps`, a dot on each curve follows the slider."""
     one, layers = whole.as_shown(display), []
-    colours = palette.strategy_colours(list(one.curves)) | {YOU: palette.NEXT_PICK}
-    last, axis = max(int(curve.counts[-1]) for curve in one.curves.values()), one.axis
-    tips = {"strategy": "strategy", "queries": "queries", axis.name: one.measure}
+    colours = palette.strategy_colours(list(one.curves)) | {YOU: palette.PLAYER}
+    tips = {"strategy": "strategy", "queries": "queries", one.axis_name: one.measure}
     for name, curve in one.curves.items():
         label, colour = title(name, display), colours[name]
         if one.banded:
@@ -34,7 +33,7 @@ def curve_chart(whole: Learning, display: Display, steps: Sequence[int] = ()) ->
         (one.guessing, one.chance if one.chance_is_near else None, palette.INK, "dotted"),
     ):
         if level is not None:
-            ends = {"queries": np.array([0, last]), one.measure: np.full(2, level)}
+            ends = {"queries": np.array([0, one.queries]), one.measure: np.full(2, level)}
             style = {"color": colour, "line_width": 1.2, "line_dash": dash}
             layers.append(Layer(hv.Curve, "Level", ends, style, label=label))
 
@@ -50,9 +49,9 @@ def curve_chart(whole: Learning, display: Display, steps: Sequence[int] = ()) ->
 
     options = {
         "xlabel": "Queries",
-        "ylabel": axis.name,
-        "xlim": (-0.015 * last, 1.015 * last),
-        "ylim": (axis.low, axis.high),
+        "ylabel": one.axis_name,
+        "xlim": (-0.015 * one.queries, 1.015 * one.queries),
+        "ylim": one.limits,
         "frame_width": 360,
         "frame_height": 260,
         "legend_position": "right",

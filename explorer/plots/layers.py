@@ -12,9 +12,7 @@ import holoviews as hv
 import holoviews.plotting.bokeh
 from bokeh.models import PlainText
 
-from explorer.figures.palette import INK
-
-GREY = "#c9ced6"
+from explorer.figures import palette
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,13 +60,11 @@ class Chart:
         An overlay's own are lost when a user multiplies it. And `opts` on a Layout hands the last
         element's options to every DynamicMap in it, so they name a group that no other panel has.
         """
-        layers, group = (
-            [layer.shown() for layer in self.frames[stop]],
-            f"Frame{crc32(ascii(self.title).encode())}",
-        )
+        layers = [layer.shown() for layer in self.frames[stop]]
+        group = f"Frame{crc32(ascii(self.title).encode())}"
         options = {
             "title": self.title.replace("{", "{{").replace("}", "}}"),  # it is a format string
-            "fontsize": {"title": "14px", "labels": "12px", "ticks": "11px"},
+            "fontsize": {"title": "14px", "ticks": "11px"},
             "hooks": [_tidy],
             "active_tools": [],
             **self.options,
@@ -80,15 +76,9 @@ class Chart:
 def _tidy(plot: Any, _: object) -> None:
     figure = plot.state
     figure.toolbar.logo = None
-    figure.outline_line_color = GREY
-    figure.title.update(text_color=INK, align="center")
+    figure.update(outline_line_color=palette.GREY, outline_line_alpha=0.5)
+    figure.title.update(text_color=palette.INK, align="center")
     for axis in figure.axis:
-        axis.update(
-            axis_line_color=None,
-            minor_tick_line_color=None,
-            major_tick_line_color=GREY,
-            major_tick_in=0,
-            axis_label_text_font_style="normal",
-        )
+        axis.update(**palette.BOKEH_AXIS)
         if "$$" in str(axis.axis_label):  # Bokeh would take a user's name for LaTeX
             axis.axis_label = PlainText(axis.axis_label)

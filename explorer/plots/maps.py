@@ -10,11 +10,12 @@ from matplotlib.colors import Colormap
 
 from explorer.figures import Picture, palette
 from explorer.figures.drawing.arrangement import Room
-from explorer.figures.drawing.legend import ColourScale, PlateLegend
-from explorer.figures.drawing.plate import Plate
-from explorer.figures.kinds.content import Series
+from explorer.figures.drawing.legend import FigureLegend
+from explorer.figures.drawing.panel_figure import PanelFigure
+from explorer.figures.kinds.content import ScreenContent
 from explorer.figures.kinds.density_panel import DensityPanel
 from explorer.figures.kinds.run_panel import HIDDEN_CLASS, RunPanel, look_of
+from explorer.figures.palette import ColourBar
 from explorer.maps import DifferenceMap, Grid
 from explorer.maps.grid import Floats
 from explorer.plots.layers import Chart, Layer
@@ -25,17 +26,17 @@ SIDE, POOL, TINTED_POOL, QUERY, START, STAR = 280, 5, 7.5, 9.5, 12, 19
 ROOM = Room(170, 170)
 
 
-def legend_of(picture: Picture) -> PlateLegend:
-    plate = picture.content.frames[0]
-    assert isinstance(plate, Plate)
-    return plate.legend(ROOM)
+def legend_of(picture: Picture) -> FigureLegend:
+    drawing = picture.content.frames[0]
+    assert isinstance(drawing, PanelFigure)
+    return drawing.legend(ROOM)
 
 
-def map_charts(series: Series, bar: ColourScale | None = None) -> list[Chart]:
+def map_charts(screen: ScreenContent, bar: ColourBar | None = None) -> list[Chart]:
     """One for each panel. Only the last has the colour bar, since all share it."""
     charts = []
-    for index, (title, panels) in enumerate(series.maps.items(), 1):
-        own_bar = bar if index == len(series.maps) else None
+    for index, (title, panels) in enumerate(screen.maps.items(), 1):
+        own_bar = bar if index == len(screen.maps) else None
         first = panels[min(panels)]
         layers: Any = partial(_of_run, first=first) if isinstance(first, RunPanel) else _of_density
         frames = {stop: layers(one, bar=own_bar) for stop, one in panels.items()}
@@ -46,7 +47,7 @@ def map_charts(series: Series, bar: ColourScale | None = None) -> list[Chart]:
     return charts
 
 
-def _of_run(panel: RunPanel, first: RunPanel, bar: ColourScale | None) -> list[Layer]:
+def _of_run(panel: RunPanel, first: RunPanel, bar: ColourBar | None) -> list[Layer]:
     """`first` decides the layers, which must be the same when the pool has run out."""
     layers, in_plane = [], panel.trial.to_features is not None
     if first.shades is not None:
@@ -68,7 +69,7 @@ def _of_run(panel: RunPanel, first: RunPanel, bar: ColourScale | None) -> list[L
     return [*layers, order, _marks(panel), numbers]
 
 
-def _of_density(panel: DensityPanel, bar: ColourScale | None) -> list[Layer]:
+def _of_density(panel: DensityPanel, bar: ColourBar | None) -> list[Layer]:
     one, layers = panel.map, []
     if panel.coloured:
         signed = isinstance(one, DifferenceMap)
@@ -89,14 +90,14 @@ def _image(
     name: str,
     values: Floats,
     colours: Colormap,
-    bar: ColourScale | None,
+    bar: ColourBar | None,
 ) -> Layer:
     """The shade, from 0 to 1, gives the colour. The value is there for hover and for users."""
     columns = {"x": grid.x, "y": grid.y, "shade": shades, name: values}
     return Layer(hv.Image, "Map", columns, _colouring(colours, bar), {name: name})
 
 
-def _colouring(colours: Colormap, bar: ColourScale | None) -> dict[str, Any]:
+def _colouring(colours: Colormap, bar: ColourBar | None) -> dict[str, Any]:
     style: dict[str, Any] = {"cmap": palette.hex_colours(colours), "clim": (0, 1)}
     if bar is not None:
         style |= {"colorbar": True, "clabel": bar.title, "cticks": sorted(bar.ticks.items())}
@@ -108,7 +109,7 @@ def _colouring(colours: Colormap, bar: ColourScale | None) -> dict[str, Any]:
     return style
 
 
-def _pool(panel: RunPanel, tinted: bool, bar: ColourScale | None) -> Layer:
+def _pool(panel: RunPanel, tinted: bool, bar: ColourBar | None) -> Layer:
     """All rows at every step, so that little changes. The labelled ones have no size here."""
     pool, count = panel.scores.pool, len(panel.points)
     columns, tips = _points(panel, panel.points, range(count)), {"point": "id", "class": "name"}
@@ -154,9 +155,9 @@ def _numbers(panel: RunPanel) -> tuple[list[Floats], Layer]:
     places = anchors[list(placed)] + np.reshape(list(placed.values()), (-1, 2)) * scale
     columns = {"x": places[:, 0], "y": places[:, 1], "number": [texts[i] for i in placed]}
     style = {"text_font_size": "12px", "text_color": palette.INK}
-    plate = {"background_fill_color": palette.PAPER, "background_fill_alpha": 0.85}
+    backing = {"background_fill_color": palette.PAPER, "background_fill_alpha": 0.85}
     leaders = list(np.stack([anchors[list(placed)], places], axis=1))
-    return leaders, Layer(hv.Labels, "Numbers", columns, style | plate)
+    return leaders, Layer(hv.Labels, "Numbers", columns, style | backing)
 
 
 def _points(panel: RunPanel, places: Floats, rows: Iterable[int]) -> dict[str, Any]:

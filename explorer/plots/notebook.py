@@ -7,7 +7,7 @@ import holoviews as hv
 
 from explorer.figures import KINDS, figure
 from explorer.figures.kinds import kind_name
-from explorer.figures.kinds.content import Series
+from explorer.figures.kinds.content import ScreenContent
 from explorer.plots.curves import curve_chart
 from explorer.plots.layers import Chart
 from explorer.plots.maps import legend_of, map_charts
@@ -48,24 +48,24 @@ def plot(kind: str, **settings: Any) -> hv.core.Dimensioned:
         raise UserError(f"There are plots of {able}. For {kind}, call prefmap.figure.")
     picture = figure(kind, format="html", **settings)
     _load_bokeh()
-    series, display = picture.content.series, picture.recipe.view.display
-    charts = map_charts(series, legend_of(picture).bar) or [
-        curve_chart(one, display) for one in series.curves
+    screen, display = picture.content.screen, picture.recipe.view.display
+    charts = map_charts(screen, legend_of(picture).bar) or [
+        curve_chart(one, display) for one in screen.curves
     ]
-    panels = [_with_slider(chart, series) for chart in charts]
+    panels = [_with_slider(chart, screen) for chart in charts]
     if len(panels) == 1:
         return panels[0]
-    one_plane = bool(series.maps) and len(picture.recipe.view["dataset"]) == 1
-    across = 2 if len(panels) == 4 or not series.maps else MOST_ACROSS
+    one_plane = bool(screen.maps) and len(picture.recipe.view["dataset"]) == 1
+    across = 2 if len(panels) == 4 or not screen.maps else MOST_ACROSS
     return hv.Layout(panels).cols(across).opts(shared_axes=one_plane, backend="bokeh")
 
 
-def _with_slider(chart: Chart, series: Series) -> hv.DynamicMap | hv.Overlay:
+def _with_slider(chart: Chart, screen: ScreenContent) -> hv.DynamicMap | hv.Overlay:
     """A HoloMap would draw every frame before it shows the first, which takes half a minute."""
     frames = {stop: chart.overlay(stop) for stop in chart.frames}
     if len(frames) == 1:
-        return frames[series.opening]
-    slider = hv.Dimension(series.slider, values=list(frames), default=series.opening)
+        return frames[screen.opening]
+    slider = hv.Dimension(screen.slider, values=list(frames), default=screen.opening)
     return hv.DynamicMap(lambda stop: frames[stop], frames, kdims=[slider])
 
 

@@ -20,7 +20,7 @@ from bokeh.models import ColumnDataSource, HoverTool, Plot
 from bokeh.util.paths import static_path
 
 from explorer.figures import Picture
-from explorer.figures.drawing.legend import PlateLegend, legend_alone
+from explorer.figures.drawing.legend import FigureLegend, legend_alone
 from explorer.figures.files.formats import FORMATS
 from explorer.figures.files.rendering import still
 from explorer.maps.grid import Floats
@@ -34,10 +34,10 @@ _one_at_a_time = Lock()  # HoloViews keeps its options in one store for the whol
 
 
 def page(picture: Picture) -> bytes:
-    series, display = picture.content.series, picture.recipe.view.display
-    stops = list(series.stops)
-    maps = map_charts(series)
-    curves = [curve_chart(one, display, stops if maps else ()) for one in series.curves]
+    screen, display = picture.content.screen, picture.recipe.view.display
+    stops = list(screen.stops)
+    maps = map_charts(screen)
+    curves = [curve_chart(one, display, stops if maps else ()) for one in screen.curves]
     with _one_at_a_time:
         items = [_as_json(_with_frames(chart)) for chart in (*maps, *curves)]
     templates = jinja2.Environment(
@@ -52,8 +52,8 @@ def page(picture: Picture) -> bytes:
             caption=picture.caption,
             maps=[chart.title for chart in maps],
             curves=[chart.title for chart in curves],
-            stops=list(series.stops.values()),
-            opening=stops.index(series.opening),
+            stops=list(screen.stops.values()),
+            opening=stops.index(screen.opening),
             legend=_legend(legend_of(picture)) if maps else "",
             items=items,
             bokeh=(static_path() / "js" / "bokeh.min.js").read_text("utf-8"),
@@ -117,6 +117,6 @@ def _as_json(plot: Plot) -> Any:
     return json.loads(text)
 
 
-def _legend(legend: PlateLegend) -> str:
+def _legend(legend: FigureLegend) -> str:
     plain = replace(legend, bar=legend.bar and replace(legend.bar, hatched=False))
     return b64encode(still(legend_alone(plain), "svg")).decode()

@@ -7,7 +7,6 @@ from explorer.trial.curve import (
     reference,
     reference_levels,
     run_strategy,
-    state_after,
     steps,
     trace_of,
 )
@@ -29,7 +28,6 @@ __all__ = [
     "reference",
     "reference_levels",
     "run_strategy",
-    "state_after",
     "steps",
     "trace_of",
 ]

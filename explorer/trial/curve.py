@@ -61,11 +61,6 @@ def learner_after(
     return copy(learner)
 
 
-def state_after(trial: Trial, queried: Sequence[int]) -> strategies.State:
-    """The state of the run's own model, once these pool positions have been queried."""
-    return learner_after(trial, "random", queried).state
-
-
 def _learner(
     trial: Trial, strategy: strategies.Strategy, rows: Sequence[int]
 ) -> strategies.Learner:
@@ -111,8 +106,10 @@ def run_strategy(
 
 
 def follow(trial: Trial, queried: Sequence[int], measures: Sequence[str] = CHEAP_MEASURES) -> Trace:
-    """The learning curve of queries that someone else chose."""
-    states = (state_after(trial, queried[:n]) for n in range(len(queried) + 1))
+    """The learning curve of queries that someone else chose, in the run's rounds and budget."""
+    queried, batch = queried[: trial.budget], trial.settings.batch
+    counts = range(0, len(queried) + batch, batch)
+    states = (learner_after(trial, "random", queried[:count]).state for count in counts)
     return trace_of(trial, states, measures)
 
 

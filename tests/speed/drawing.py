@@ -26,18 +26,18 @@ def bare(states, size, format):
     figure.savefig(io.BytesIO(), format=format, dpi=DOTS_PER_INCH[format])
 
 
-def constrained(plate, size):
+def constrained(drawing, size):
     """The same panels, legend and colour bar, laid out by matplotlib."""
     room = Room(140, 140)
     with print_style():
         figure = Figure(figsize=size, layout="compressed")
         axes = figure.subplots(3, 3, sharex=True, sharey=True)
-        for ax, panel in zip(axes.flat, plate.panels, strict=True):
+        for ax, panel in zip(axes.flat, drawing.panels, strict=True):
             ax.set(box_aspect=1, title=panel.column, xlabel="x", ylabel="y")
             ax.label_outer()
             panel.paint(ax, room)
         figure.colorbar(ax.images[0], ax=axes, location="bottom", shrink=0.3)
-        labels, artists = zip(*plate.legend(room).entries, strict=True)
+        labels, artists = zip(*drawing.legend(room).entries, strict=True)
         figure.legend(artists, labels, loc="outside lower center", ncols=4)
         figure.savefig(io.BytesIO(), format="pdf", dpi=DOTS_PER_INCH["pdf"])
 

@@ -10,6 +10,7 @@ from explorer.app.state.actions import change
 from explorer.app.state.link import Link, read_link
 from explorer.app.state.running import BackgroundBenchmark
 from explorer.benchmark import Progress, Results, SetSummary, Summary, summarise
+from explorer.figures.kinds.captions import checked_rename
 from explorer.settings import (
     BENCHMARK_BUDGET,
     BENCHMARK_STRATEGIES,
@@ -70,14 +71,16 @@ def content_of(
 ) -> BenchmarkContent:
     """`found` are the results, or why there are none. `last` may save summing them up again."""
     results, summary, problem = None, None, run.problem if run else ""
+    display = link.view.display
     if isinstance(found, str):
         problem = found if origin == "file" else problem
-    elif last and last.summary and (last.results, last.link["measure"]) == (found, link["measure"]):
+    elif last and last.summary and (last.results, last.link.view.display) == (found, display):
         results, summary = found, last.summary
     else:
         try:
             results = found
-            summary = summarise(found, link["measure"])
+            rename = checked_rename(display, [*found.strategies], [*found.datasets], strict=False)
+            summary = summarise(found, display.measure, rename)
         except UserError as error:
             problem = str(error)
     running, progress = (run.is_running, run.progress) if run else (False, None)
@@ -105,7 +108,9 @@ def trial_link(content: BenchmarkContent, number: str) -> tuple[Link, list[str]]
         for strategy, now_is in link.entries.items()
         if results.strategies.get(strategy) not in (None, now_is.fingerprint)
     ]
-    return link.with_(theme=now.theme, sort=now.sort, focus=now.focus), problems
+    return link.with_(
+        **{name: now[name] for name in ("theme", "sort", "focus", "rename")}
+    ), problems
 
 
 def comparison_of(link: Link) -> tuple[list[str], RunSettings]:

@@ -16,7 +16,7 @@ from explorer.app.benchmark.content import (
 )
 from explorer.app.benchmark.following import FollowedFile
 from explorer.app.components import Markup
-from explorer.app.curves import CurveLine, CurvesChart
+from explorer.app.curves import CurvesChart
 from explorer.app.export import IN_MEMORY
 from explorer.app.jobs import BackgroundJob
 from explorer.app.page import Page
@@ -25,6 +25,7 @@ from explorer.app.state.running import BackgroundBenchmark
 from explorer.app.state.tab import Tab
 from explorer.benchmark import Dataset, Summary, compare
 from explorer.figures import palette
+from explorer.figures.kinds.learning_curves import LearningCurves
 from explorer.report import answer, render
 from explorer.settings import BENCHMARK_STRATEGIES
 
@@ -129,17 +130,10 @@ class BenchmarkPage(Page[BenchmarkContent]):
         colours, chosen = palette.strategy_colours(summary.strategies), content.chosen
         self._answer.show(answer=answer(summary, chosen), content=content)
         self._table.show(content=content, summary=summary, by_name=BY_NAME, colours=colours)
-        self._curves.show(
-            chosen.name,
-            {
-                name: CurveLine(curve.counts, curve.mean, colours[name], (curve.low, curve.high))
-                for name, curve in chosen.curves.items()
-            },
-            queries=chosen.queries,
-            measure=summary.measure,
-            chance=chosen.chance,
-            reference=chosen.reference,
+        learning = LearningCurves.of_set(chosen, summary.measure).as_shown(
+            content.link.view.display
         )
+        self._curves.show(summary.title(chosen.name), learning, colours, chosen.queries)
         self._trials.show(numbers=content.trials)
         self._charts.show(summary)
         self._ranks_note.show(ranking=summary.ranking)
@@ -150,6 +144,7 @@ class BenchmarkPage(Page[BenchmarkContent]):
             return {}
         path = IN_MEMORY if shown.origin == "table" else self._file.path
         inputs = {"results": path, "finished": shown.results, "measure": link["measure"]}
+        inputs |= {"rename": shown.summary.titles, "hide": link["hide"]}
         if shown.origin == "quick":
             sets = [one.name for one in shown.summary.sets]
             inputs |= {"dataset": sets, "strategies": shown.summary.strategies}

@@ -1,8 +1,10 @@
 """What the Explore page shows for one link, as plain values."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.app.state.link import Link
 from explorer.maps import YOU, Explanation, Grid, ScoreMap
@@ -28,7 +30,7 @@ class ShadedMap:
 class RunCurve:
     """The measure before the first round and after each, and the queries made by then."""
 
-    counts: Floats
+    counts: NDArray[Any]
     values: Floats
 
     def at(self, step: int) -> tuple[float, float]:

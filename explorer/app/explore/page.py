@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from explorer.app.components import Markup, Transport
-from explorer.app.curves import CurveLine, CurvesChart
+from explorer.app.curves import CurvesChart
 from explorer.app.explore import tools
 from explorer.app.explore.content import (
     ExploreContent,
@@ -16,22 +16,25 @@ from explorer.app.explore.content import (
 from explorer.app.explore.layers import MOST_DOTS, supposed_boundaries
 from explorer.app.explore.plot import ScorePlot
 from explorer.app.explore.runs import LatestRuns
-from explorer.app.legend import ColourBar, Legend
+from explorer.app.legend import Legend
+from explorer.app.map_plots import MapGrid
 from explorer.app.page import Page
-from explorer.app.plots import MapGrid
 from explorer.app.state.actions import MAKES_POOL, TOUCHES, UNTOUCHED
 from explorer.app.state.link import ADDING, Correction, Link
 from explorer.app.state.tab import Tab
+from explorer.benchmark import Curve
 from explorer.data import Table
 from explorer.figures import palette
+from explorer.figures.kinds.learning_curves import LearningCurves
+from explorer.figures.palette import ColourBar
 from explorer.maps import YOU
 from explorer.progress import duration
 from explorer.settings import LAYERS, named
 from explorer.trial.chance import chance_level
 
 BARS = {
-    "rank": ColourBar("rank of score", palette.SCORE, "", {0: "0", 0.5: "50", 1: "100%"}),
-    "value": ColourBar("lowest", palette.SCORE, "highest score", {}),
+    "rank": ColourBar(palette.SCORE, "rank of score", {0: "0", 0.5: "50", 1: "100%"}),
+    "value": ColourBar(palette.SCORE, "score", {0: "lowest", 1: "highest"}),
 }
 
 
@@ -79,11 +82,11 @@ class ExplorePage(Page[ExploreContent]):
         self._transport.active = link.page == self.name
         if not self._transport.active:
             return
-        shown, last = self._shown, -(-link["budget"] // link["batch"])
+        shown, last = self._shown, link.count_rounds(link["budget"])
         of_length = MAKES_POOL | {"budget", "batch", "strategies"}
         if shown and not link.differences(shown.link) & of_length:
             last = shown.last_step
-        self._transport.param.update(step=step_of(link, last), last=last)
+        self._transport.param.update(step=step_of(link, last), last=last, noun=link.step_noun)
         classes = shown.trial.class_names if shown else ("negative", "positive")
         self._toolbar.show(
             words=tools.TOOL_WORDS,
@@ -101,7 +104,7 @@ class ExplorePage(Page[ExploreContent]):
     def draw(self, content: ExploreContent) -> bool:
         link, trial, self._shown = content.link, content.trial, content
         self.show_controls(link)
-        colours = palette.strategy_colours([*link.panels]) | {YOU: palette.NEXT_PICK}
+        colours = palette.strategy_colours([*link.panels]) | {YOU: palette.PLAYER}
         self._maps.frame(content.grid)
         for plot, name in zip(self._maps.plots, content.maps, strict=True):
             plot.show(name, colours[name], content)
@@ -116,36 +119,29 @@ class ExplorePage(Page[ExploreContent]):
             grid=content.grid,
             note=f"{MOST_DOTS:,} of {len(trial.y):,} points drawn." * (len(trial.y) > MOST_DOTS),
         )
-        numbered = bool(trial.number or self.tab.launch.results or isinstance(trial.source, Table))
-        self._curves.show(
-            "Learning curves" + f" of trial {trial.number}" * numbered,
-            {n: CurveLine(c.counts, c.values, colours[n]) for n, c in content.curves.items()},
-            queries=trial.budget,
-            measure=content.measure,
-            chance=chance_level(content.measure, len(trial.labels), trial.majority_rate),
-            reference=content.reference_level,
-        )
-        made = [c.at(content.step)[0] for name, c in content.curves.items() if name != YOU]
-        self._curves.mark((min(made), max(made)) if made else None)
+        self._draw_curves(content, colours)
         supposed = {k for name in content.reasons for k in supposed_boundaries(content, name)}
-        self._why.show(
-            content=content,
-            you=YOU,
-            colours=colours,
-            drawn=sorted(supposed),
-        )
-        noun = "Query" if content.last_step == trial.budget else "Round"
-        self._transport.param.update(drawn=-1 if content.behind else content.step, noun=noun)
+        self._why.show(content=content, you=YOU, colours=colours, drawn=sorted(supposed))
+        self._transport.drawn = -1 if content.behind else content.step
         self.tab.activity = _waiting_words(content)
         return content.whole
+
+    def _draw_curves(self, content: ExploreContent, colours: dict[str, str]) -> None:
+        trial, measure = content.trial, content.measure
+        curves = {name: Curve(c.counts, *[c.values] * 3) for name, c in content.curves.items()}
+        chance = chance_level(measure, len(trial.labels), trial.majority_rate)
+        learning = LearningCurves("", measure, curves, chance, content.reference_level)
+        numbered = bool(trial.number or self.tab.launch.results or isinstance(trial.source, Table))
+        title = "Learning curves" + f" of trial {trial.number}" * numbered
+        self._curves.show(title, learning, colours, trial.budget)
+        made = [c.at(content.step)[0] for name, c in content.curves.items() if name != YOU]
+        self._curves.mark((min(made), max(made)) if made else None)
 
     def figures(self, link: Link) -> dict[str, dict[str, Any]]:
         if not link.entries:
             return {}
         hidden = [layer for layer in LAYERS if layer in hidden_layers(link)]
         view = link.view.with_(step=self._transport.step, hide=hidden, strategies=[*link.entries])
-        if self._shown is not None:
-            view = view.with_(picks=link["picks"][: self._shown.trial.budget])
         return {k: {"view": view, "sources": self.tab.tables} for k in ("score", "trajectory")}
 
 

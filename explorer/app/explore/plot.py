@@ -15,7 +15,7 @@ from explorer.app.explore.layers import (
     panel_marks,
     pool_dots,
 )
-from explorer.app.plots import MapPlot, sources
+from explorer.app.map_plots import MapPlot, empty_source
 from explorer.app.state.tab import Tab
 from explorer.figures import palette
 from explorer.maps import YOU
@@ -29,7 +29,7 @@ class ScorePlot(MapPlot):
         self._map_key: tuple[Any, ...] = ()
         self._pool_key: tuple[Any, ...] = ()
         self._class_fills: list[str] = []
-        self._marks = sources(*MapMark._fields)
+        self._marks = empty_source(*MapMark._fields)
         self.plot.scatter(
             source=self._marks,
             marker="shape",
@@ -49,7 +49,7 @@ class ScorePlot(MapPlot):
         )
 
     def add_beneath_lines(self) -> None:
-        self._pool = sources("x", "y", "id", "shape", "size", "fill", "score")
+        self._pool = empty_source("x", "y", "id", "shape", "size", "fill", "score")
         self._dots = self.plot.scatter(
             source=self._pool,
             marker="shape",
@@ -103,7 +103,7 @@ class ScorePlot(MapPlot):
         if name in content.behind:
             remark = f"At step {content.behind[name]}, on the way to {content.step}…"
         self.heading.show(
-            name="you" if name == YOU else name,
+            name=content.link.title(name),
             colour=colour,
             measure=MEASURES[content.measure],
             value=curve.at(content.step)[1] if curve else None,

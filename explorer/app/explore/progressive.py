@@ -7,8 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.app.explore.content import RunCurve, ShadedMap
-from explorer.maps import Grid, ScoreMap
-from explorer.maps.score import score_maps
+from explorer.maps import Grid, ScoreMap, score_maps
 from explorer.settings import UserError
 from explorer.trial import Trial, entry, learner_after, steps, trace_of
 from strategies import State, StrategyError

@@ -6,8 +6,6 @@ from dataclasses import replace
 from functools import lru_cache
 from threading import Lock
 
-import numpy as np
-
 from explorer.app.explore.content import (
     ExploreContent,
     RunCurve,
@@ -20,8 +18,7 @@ from explorer.app.explore.progressive import GrowingMap, GrowingRun
 from explorer.app.explore.validation import valid_points, valid_trial
 from explorer.app.state.link import MOST_STRATEGIES, Correction, Link, Probe
 from explorer.data import Source
-from explorer.maps import YOU, Explanation, Grid, ScoreMap, explain, model_map
-from explorer.maps.boundaries import reference_boundary
+from explorer.maps import YOU, Explanation, Grid, ScoreMap, explain, model_map, reference_boundary
 from explorer.settings import UserError
 from explorer.trial import Trial, default_measure, entry, follow, reference_levels
 from strategies import StrategyError
@@ -82,7 +79,7 @@ class TrialRuns:
             for name in set(link.entries) - set(self._runs):
                 self._runs[name] = GrowingRun(self.trial, name, self._measure)
         runs = [self._runs[name] for name in link.entries]
-        last = max((run.rounds for run in runs), default=self.trial.rounds("random"))
+        last = link.count_rounds(self.trial.budget)
         step, grid = step_of(link, last), Grid.for_display(self._points, link.view.display)
         yield from (None for _ in self._advance_runs(runs, 0))
         shown_at = time.perf_counter()
@@ -175,7 +172,7 @@ class TrialRuns:
         curves = {run.name: run.curve for run in runs if run.done >= 0}
         picks = tuple(trial.positions(link["picks"][: trial.budget]))
         # One strategy stands for each model, and random for the player's.
-        models = {run.name: entry(run.name, trial.settings) for run in runs}
+        models = link.entries
         if is_playing(link):
             curves[YOU] = self._player_curve(trial, picks, self._measure)
             made = picks[: int(curves[YOU].at(step)[0])]
@@ -236,8 +233,7 @@ def _reason(trial: Trial, scores: ScoreMap, probe: Probe | None) -> Explanation 
 
 def _player_curve(trial: Trial, picks: tuple[int, ...], measure: str) -> RunCurve:
     trace = follow(trial, picks, [measure])
-    rounds = np.unique([*range(0, len(picks), trial.settings.batch), len(picks)])
-    return RunCurve(rounds.astype(float), trace.curves[measure][rounds])
+    return RunCurve(trace.counts, trace.curves[measure])
 
 
 def _reference_level(trial: Trial, name: str, measure: str) -> float | None:

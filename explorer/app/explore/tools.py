@@ -29,7 +29,7 @@ EDITING = (*ADDING, "move", "flip", "drop")
 
 
 @dataclass(frozen=True)
-class _Aim:
+class _PoolOnShow:
     """The pool that the user points at, and the width and height of the map that shows it."""
 
     trial: Trial
@@ -48,48 +48,48 @@ class _Aim:
 
 def click(link: Link, shown: ExploreContent | None, here: Sequence[float]) -> Link:
     """`shown` is what the user was looking at, which may lag behind the link."""
-    if (aim := _aim(link, shown)) is None or link.tool == "move":
+    if (pool := _pool_on_show(link, shown)) is None or link.tool == "move":
         return link
     if link.tool == "why":
-        point = aim.nearest(here, SNAP if aim.trial.plane is not None else np.inf)
-        return change(link, probe=aim.spelled(here) if point is None else point)
+        point = pool.nearest(here, SNAP if pool.trial.plane is not None else np.inf)
+        return change(link, probe=pool.spelled(here) if point is None else point)
     if link.tool == "play":
-        return _pick(link, aim, here)
+        return _pick(link, pool, here)
     if link.tool in ADDING:
         action = link.tool if link.tool in ADDING[:2] else f"add_{ADDING.index(link.tool)}"
-        return _edit(link, aim, action, *aim.spelled(here))
-    if (point := aim.nearest(here, REACH)) is None:
+        return _edit(link, pool, action, *pool.spelled(here))
+    if (point := pool.nearest(here, REACH)) is None:
         return link
     if link.tool == "start":
-        return _start_from(link, aim.trial, point)
-    return _edit(link, aim, link.tool, point)
+        return _start_from(link, pool.trial, point)
+    return _edit(link, pool, link.tool, point)
 
 
 def drag(
     link: Link, shown: ExploreContent | None, start: Sequence[float], end: Sequence[float]
 ) -> Link:
-    aim = _aim(link, shown)
-    if aim is None or link.tool != "move" or (point := aim.nearest(start, REACH)) is None:
+    pool = _pool_on_show(link, shown)
+    if pool is None or link.tool != "move" or (point := pool.nearest(start, REACH)) is None:
         return link
-    return _edit(link, aim, "move", point, *aim.spelled(end))
+    return _edit(link, pool, "move", point, *pool.spelled(end))
 
 
-def _aim(link: Link, shown: ExploreContent | None) -> _Aim | None:
+def _pool_on_show(link: Link, shown: ExploreContent | None) -> _PoolOnShow | None:
     """None while the map on show is of another pool."""
     if shown is None or link.differences(shown.link) & MAKES_POOL:
         return None
     same = link.view.run == shown.link.view.run
     left, right, bottom, top = link["window"] or shown.grid.extent
     trial = shown.trial if same else trial_of(shown.trial.source, link)
-    return _Aim(trial, (right - left, top - bottom))
+    return _PoolOnShow(trial, (right - left, top - bottom))
 
 
-def _edit(link: Link, aim: _Aim, *parts: object) -> Link:
+def _edit(link: Link, pool: _PoolOnShow, *parts: object) -> Link:
     most = OPTIONS["edits"].kind.most  # type: ignore[attr-defined]
     if len(link["edits"]) == most:
         raise UserError(f"A link holds at most {most} edits. Undo some, or reset.")
     edited = link.with_(edits=[*link["edits"], "_".join(map(str, parts))])
-    return _in_pool(link, edited, aim.trial)
+    return _in_pool(link, edited, pool.trial)
 
 
 def _start_from(link: Link, trial: Trial, point: int) -> Link:
@@ -107,11 +107,11 @@ def _in_pool(link: Link, edited: Link, trial: Trial) -> Link:
     return change(link, **{name: valid[name] for name in valid.differences(link)})
 
 
-def _pick(link: Link, aim: _Aim, here: Sequence[float]) -> Link:
-    trial = aim.trial
+def _pick(link: Link, pool: _PoolOnShow, here: Sequence[float]) -> Link:
+    trial = pool.trial
     # A pick made after stepping back replaces those that came later.
     picks = link["picks"][: link["step"][0] * link["batch"] if link["step"] else None]
     if len(picks) >= trial.budget:
         raise UserError(f"You have made all {trial.budget} queries. Step back, or play again.")
-    point = aim.nearest(here, np.inf, [*trial.start, *trial.positions(picks)])
+    point = pool.nearest(here, np.inf, [*trial.start, *trial.positions(picks)])
     return change(link, picks=(*picks, point), step=len(picks) // link["batch"] + 1)

@@ -9,8 +9,10 @@ from threading import Lock
 from explorer.app.state.link import Correction, Link
 from explorer.benchmark import BASELINE
 from explorer.data import Source
+from explorer.figures.kinds.learning_curves import LearningCurves
 from explorer.maps import (
     Grid,
+    Repeater,
     Repetitions,
     data_outline,
     difference_map,
@@ -19,8 +21,8 @@ from explorer.maps import (
     smoothing_for,
 )
 from explorer.maps.grid import Floats
-from explorer.maps.repetitions import Repeater
 from explorer.trial import default_measure, entry, make_trial
+from explorer.wording import counted
 
 # Making maps takes at most a fifth of the time, and they change slowly enough to be watched.
 PATIENCE = 4
@@ -29,9 +31,9 @@ SHORTEST_PAUSE_SECONDS = 0.5
 
 @dataclass(frozen=True, eq=False)
 class PreferencesContent:
-    """`shades` and `values` lack a strategy that failed. The colour scale ends at `peak`.
+    """`shades` and `values` lack a strategy that failed, or ended before the rounds that count.
 
-    `compared` are the strategies of the curves, and `queries` is how many a run makes.
+    The colour scale ends at `peak`, and `queries` is how many a run makes.
     """
 
     link: Link
@@ -44,7 +46,7 @@ class PreferencesContent:
     peak: float
     remarks: dict[str, str]
     outline: dict[int, list[Floats]]
-    compared: list[str]
+    learning: LearningCurves
     likeness: tuple[list[str], Floats] | None
 
 
@@ -58,7 +60,7 @@ class LatestRepetitions:
     """Keeps each strategy's repetitions for as long as the data and the run's settings stay."""
 
     def __init__(self) -> None:
-        self._latest: tuple[object, _Gathering] | None = None
+        self._latest: tuple[object, SetRepetitions] | None = None
 
     def contents(
         self, source: Source, link: Link, progress: Callable[..., None] = lambda *_: None
@@ -66,17 +68,17 @@ class LatestRepetitions:
         """Between two contents come the bare repetitions, to show the progress."""
         key, latest = (source, link.view.run.unedited(), link["measure"]), self._latest
         if latest is None or latest[0] != key:
-            latest = self._latest = key, _Gathering(source, link)
-        queries, (first, last) = latest[1].queries, link["rounds"] or (1, 1)
-        if last <= queries:
+            latest = self._latest = key, SetRepetitions(source, link)
+        made, (first, last) = link.count_rounds(latest[1].queries), link["rounds"] or (1, 1)
+        if last <= made:
             yield from latest[1].contents(link, progress)
         else:
-            rounds = (first, queries) if first <= queries else None
-            problem = f"A run has {queries} queries, so the range that counts was changed to fit."
+            rounds = (first, made) if first <= made else None
+            problem = f"A run has {counted(made, 'round')}, so the range that counts was changed."
             yield Correction(link.with_(rounds=rounds), [problem])
 
 
-class _Gathering:
+class SetRepetitions:
     def __init__(self, source: Source, link: Link) -> None:
         settings, self._source = link.view.run.unedited(), source
         self.queries = make_trial(source, settings).budget
@@ -108,13 +110,18 @@ class _Gathering:
             display = replace(display, against=entry(display.against, link.view.run).name)
         wanted = dict.fromkeys([*link.entries, BASELINE])
         compared = [name for name in wanted if name in repetitions.queries]
-        maps = {name: preference_map(repetitions, name, display) for name in compared}
-        shown = [name for name in shown_strategies(link) if name in maps]
-        remarks = {}
+        first = (link["rounds"] or [1])[0]
+        # In larger batches a run has fewer rounds.
+        ended = {name for name, counts in repetitions.counts.items() if len(counts) <= first}
+        maps = {n: preference_map(repetitions, n, display) for n in compared if n not in ended}
+        if link.maps == "difference" and display.against in ended:
+            ended = set(compared)
+        shown = [name for name in shown_strategies(link) if name in maps.keys() - ended]
+        remarks = dict.fromkeys(ended, f"The budget is spent before round {first}.")
         if link.maps == "difference":
             gaps = {name: difference_map(repetitions, name, display) for name in shown}
             peak = max((gap.peak for gap in gaps.values()), default=0)
-            remarks = {name: gap.remark for name, gap in gaps.items()}
+            remarks |= {name: gap.remark for name, gap in gaps.items()}
             values = {name: gap.difference for name, gap in gaps.items()}
             shades = {name: gap.shades(peak) for name, gap in gaps.items()}
         else:
@@ -133,6 +140,6 @@ class _Gathering:
             peak=peak,
             remarks=remarks,
             outline=self._outline,
-            compared=compared,
+            learning=LearningCurves.of_runs(link.dataset, repetitions, compared).as_shown(display),
             likeness=likeness(list(maps.values())) if len(maps) > 1 else None,
         )

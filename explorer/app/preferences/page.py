@@ -5,11 +5,11 @@ from typing import Any
 
 import strategies
 from explorer.app.components import Markup, Transport
-from explorer.app.curves import CurveLine, CurvesChart
-from explorer.app.legend import ColourBar, Legend
+from explorer.app.curves import CurvesChart
+from explorer.app.legend import Legend
 from explorer.app.lines import MapLine, haloed
+from explorer.app.map_plots import MapGrid, MapPlot
 from explorer.app.page import Page
-from explorer.app.plots import MapGrid, MapPlot
 from explorer.app.preferences import rounds
 from explorer.app.preferences.content import (
     LatestRepetitions,
@@ -18,11 +18,9 @@ from explorer.app.preferences.content import (
 )
 from explorer.app.state.link import Correction, Link
 from explorer.app.state.tab import Tab
-from explorer.benchmark.statistics import band
 from explorer.figures import palette
+from explorer.figures.palette import ColourBar
 from explorer.maps import Repetitions, sample_runs
-
-LAYERS = ("map", "outline", "trajectory")
 
 
 class PreferencesPage(Page[PreferencesContent | Repetitions]):
@@ -33,7 +31,7 @@ class PreferencesPage(Page[PreferencesContent | Repetitions]):
         self._repetitions = LatestRepetitions()
         self._shown: PreferencesContent | None = None
         self._maps = MapGrid(tab, self.name, MapPlot)
-        self._sweep = Transport(tab, lambda n: tab.apply(rounds.sweep_to, self._queries, n))
+        self._sweep = Transport(tab, lambda n: tab.apply(rounds.sweep_to, self._made, n))
         self._sweep.param.update(first=1, css_classes=["buttons-only"])
         self._switches = Markup(
             tab,
@@ -57,30 +55,29 @@ class PreferencesPage(Page[PreferencesContent | Repetitions]):
         }
 
     @property
-    def _queries(self) -> int:
+    def _made(self) -> int:
+        """How many rounds the longest run makes."""
         link, shown = self.tab.link, self._shown
         known = shown and (shown.link.dataset, shown.link.view.run) == (link.dataset, link.view.run)
-        return shown.queries if shown and known else link["budget"]
+        return link.count_rounds(shown.queries if shown and known else link["budget"])
 
     def show_controls(self, link: Link) -> None:
         self._sweep.active = link.page == self.name
         if not self._sweep.active:
             return
-        queries = self._queries
-        counted = rounds.counted_range(link, queries)
-        slid = link["rounds"] and counted != (1, queries)
-        self._sweep.param.update(
-            step=counted[0] if slid else 0, last=rounds.last_sweep_start(link, queries)
-        )
+        made = self._made
+        counted = rounds.counted_range(link, made)
+        step = counted[0] if link["rounds"] and counted != (1, made) else 0
+        self._sweep.param.update(step=step, last=rounds.last_sweep_start(link, made))
         others = dict.fromkeys([*strategies.names(), *link["strategies"], link["against"]])
-        self._switches.show(link=link, rounds=counted, queries=queries, others=list(others))
+        self._switches.show(link=link, rounds=counted, made=made, others=list(others))
         self._maps.resize(len(shown_strategies(link)))
 
     def _set(self, name: str, text: str) -> None:
         if name == "against":
             self.tab.change(against=text)
         else:
-            self.tab.apply(rounds.set_end, self._queries, name, int(text))
+            self.tab.apply(rounds.set_end, self._made, name, int(text))
 
     def work(self, link: Link) -> Iterator[PreferencesContent | Repetitions | Correction | str]:
         source = yield from self.load(link)
@@ -94,7 +91,7 @@ class PreferencesPage(Page[PreferencesContent | Repetitions]):
             self.show_controls(content.link)
             self._draw_maps(content)
             self._draw_curves(content)
-            self._likeness.show(likeness=content.likeness)
+            self._likeness.show(likeness=content.likeness, link=content.link)
             self._sweep.drawn = self._sweep.step
         return repetitions.done == repetitions.wanted
 
@@ -104,17 +101,20 @@ class PreferencesPage(Page[PreferencesContent | Repetitions]):
         if shown is None or not shown.shades or self.tab.progress == "waiting":
             return {}
         inputs = {"sources": self.tab.tables, "finished": {link.dataset: shown.repetitions}}
-        names = {link.maps: list(shown.shades), "mean-curves": shown.compared}
-        names |= {"likeness": shown.compared} if shown.likeness else {}
+        names = {link.maps: list(shown.shades), "mean-curves": list(shown.learning.curves)}
+        if shown.likeness:
+            names["likeness"] = [
+                name for name in shown.learning.curves if name in shown.likeness[0]
+            ]
         return {kind: inputs | {"view": link.view.with_(strategies=names[kind])} for kind in names}
 
     def _draw_maps(self, content: PreferencesContent) -> None:
-        link, repetitions, against = content.link, content.repetitions, content.link["against"]
-        differs = link.maps == "difference"
+        link, repetitions = content.link, content.repetitions
+        differs, against = link.maps == "difference", link.title(link["against"])
         ticks = palette.density_ticks(content.peak, signed=differs)
-        bar = ColourBar("density of queries", palette.PREFERENCE, "", ticks)
+        bar = ColourBar(palette.PREFERENCE, "density of queries", ticks)
         if differs:
-            bar = ColourBar(f"less than {against}", palette.DIFFERENCE, "more", ticks)
+            bar = ColourBar(palette.DIFFERENCE, f"density minus {against}’s", ticks)
         colours = palette.strategy_colours([*link.panels])
         self._maps.frame(content.grid)
         for plot, name in zip(self._maps.plots, shown_strategies(link), strict=True):
@@ -123,10 +123,10 @@ class PreferencesPage(Page[PreferencesContent | Repetitions]):
             plot.show_image(content.grid, shades, content.values.get(name))
             plot.show_lines(_lines(content, name))
             plot.heading.show(
-                name=f"{name} − {against}" if differs else name,
+                name=link.title(name) + f" − {against}" * differs,
                 colour=colours[name],
                 measure="ALC",
-                value=repetitions.curves[name].mean() if name in content.compared else None,
+                value=repetitions.curves[name].mean() if name in repetitions.curves else None,
                 failure=repetitions.failures.get(name, link.panels[name]),
                 remark=content.remarks.get(name, ""),
             )
@@ -134,7 +134,7 @@ class PreferencesPage(Page[PreferencesContent | Repetitions]):
         touched = link["edits"] or link["start"]
         self._legend.show(
             link,
-            LAYERS[:2] if differs else LAYERS,
+            ["map", "outline", *["trajectory"] * (not differs and link.batches[0] == 1)],
             bar=bar,
             source=content.source,
             classes=repetitions.class_names,
@@ -144,20 +144,11 @@ class PreferencesPage(Page[PreferencesContent | Repetitions]):
         )
 
     def _draw_curves(self, content: PreferencesContent) -> None:
-        link, repetitions, curves = content.link, content.repetitions, {}
-        colours = palette.strategy_colours([*link.panels, *content.compared])
-        for name in content.compared:
-            mean, low, high = band(repetitions.curves[name])
-            curves[name] = CurveLine(repetitions.counts[name], mean, colours[name], (low, high))
-        self._curves.show(
-            "Mean learning curves, with 95% bands",
-            curves,
-            queries=content.queries,
-            measure=repetitions.measure or "accuracy",
-            chance=repetitions.chance,
-            reference=None if "reference" in link["hide"] else repetitions.reference,
-        )
-        self._curves.mark(link["rounds"])
+        link, learning = content.link, content.learning
+        colours = palette.strategy_colours([*link.panels, *learning.curves])
+        title = "Mean learning curves" + ", with 95% bands" * learning.banded
+        self._curves.show(title, learning, colours, content.queries)
+        self._curves.mark(link["rounds"] and rounds.queries_in(link, content.queries))
 
 
 def _lines(content: PreferencesContent, name: str) -> list[MapLine]:

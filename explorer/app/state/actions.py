@@ -49,7 +49,7 @@ def takes_classes(dataset: str) -> bool:
 
 def rounded(value: float, span: float) -> float:
     """To well under a pixel of a map `span` wide, so that links stay short."""
-    return round(value, 3 - floor(log10(span)))
+    return round(value, 3 - floor(log10(span))) + 0.0  # never -0.0
 
 
 def zoom(link: Link, extent: Sequence[float]) -> Link:

@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, urlencode
 
 import strategies
 from explorer.data.named import proper_name
+from explorer.maps import YOU
 from explorer.settings import OPTIONS, UserError, View, named, unknown_name
 from explorer.settings.edits import COORDINATE, POINT
 from explorer.settings.errors import quote
@@ -70,16 +71,17 @@ class Link:
     def dataset(self) -> str:
         return self.view.selection.dataset[0]
 
+    def resolve(self, name: str) -> strategies.Strategy | str:
+        """The strategy under the run's settings, or why it cannot run under them."""
+        try:
+            return entry(name, self.view.run)
+        except strategies.StrategyError as refusal:
+            return str(refusal)
+
     @cached_property
     def _resolved(self) -> dict[str, strategies.Strategy | str]:
-        found: dict[str, strategies.Strategy | str] = {}
-        for name in self["strategies"]:
-            try:
-                strategy = entry(name, self.view.run)
-                found[strategy.name] = strategy
-            except strategies.StrategyError as refusal:
-                found[name] = str(refusal)
-        return found
+        found = {name: self.resolve(name) for name in self["strategies"]}
+        return {name if isinstance(one, str) else one.name: one for name, one in found.items()}
 
     @property
     def panels(self) -> dict[str, str]:
@@ -90,6 +92,23 @@ class Link:
     def entries(self) -> dict[str, strategies.Strategy]:
         """The strategies that can run under these settings."""
         return {name: one for name, one in self._resolved.items() if not isinstance(one, str)}
+
+    @property
+    def batches(self) -> list[int]:
+        """The sizes in which those strategies ask, from the smallest."""
+        return sorted({one.batch for one in self.entries.values()}) or [self["batch"]]
+
+    @property
+    def step_noun(self) -> str:
+        return "Query" if self.batches == [1] else "Round"
+
+    def count_rounds(self, queries: int) -> int:
+        """How many rounds the longest run takes to make so many queries."""
+        return -(-queries // self.batches[0])
+
+    def title(self, name: str) -> str:
+        """How a strategy is shown."""
+        return "you" if name == YOU else dict(self["rename"]).get(name, name)
 
     def with_(self, /, **changes: Any) -> "Link":
         own = {name: changes.pop(name) for name in _OWN if name in changes}

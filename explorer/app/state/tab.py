@@ -79,9 +79,9 @@ class Tab(param.Parameterized):
 
     def visit(self, query: str) -> None:
         """Go Back or Forward to a link."""
-        before = self.link
-        self.open(query)
-        self.history.record(before, self.link)
+        link, problems = read_link(query or self.launch.query, self.tables)
+        self.history.record(self.link, self._with_reading(link))
+        self._show(link, problems)
 
     def go(self, link: Link, notices: Sequence[str] = ()) -> None:
         """The user's own choice, which Undo and Back take back."""
@@ -126,7 +126,7 @@ class Tab(param.Parameterized):
         else:
             self.go(link)
 
-    def follow(self, callback: Callable[[Link], None], ignoring: Set[str] = frozenset()) -> None:
+    def on_link(self, callback: Callable[[Link], None], ignoring: Set[str] = frozenset()) -> None:
         """Call back with the link, now and whenever it changes in more than what is ignored."""
 
         def changed(event: Any) -> None:

@@ -39,7 +39,7 @@ export function render({ model }) {
   const showTheme = () => {
     root.dataset.theme = isDark() ? "dark" : "light";
     // Plots take their colours from the CSS only as they paint.
-    for (const view of Bokeh.index.all_views()) view.request_repaint?.();
+    for (const view of Bokeh.index.all_views()) if (view.model.type === "Figure") view.request_repaint();
   };
   // The styles follow `lasting`, so that a short wait costs no new layout.
   let patience;

@@ -1,5 +1,5 @@
-// Clicks, drags and the wheel on a page's maps. Bokeh's own gestures go by time, so they miss a
-// slow hand; these go by distance alone.
+// Clicks, drags, pinches and the wheel on a page's maps. Bokeh's own gestures go by time, so they
+// miss a slow hand; these go by distance alone.
 const DRAG_PIXELS = { mouse: 5, pen: 8, touch: 12 };
 const WHEEL_REST_MILLISECONDS = 150;
 const ZOOM_PER_PIXEL = 0.0015;
@@ -29,22 +29,28 @@ export function render({ model }) {
   const ghost = Object.assign(document.createElement("div"), { className: "ghost" });
   let press = null;
   const listen = (name, handler) => addEventListener(name, handler, { capture: true, passive: false });
+  // One finger is its own middle, and keeps its distance from itself.
+  const middle = ([a, b = a]) => ({ clientX: (a.clientX + b.clientX) / 2, clientY: (a.clientY + b.clientY) / 2 });
+  const distance = ([a, b = a]) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
   listen("pointerdown", (event) => {
-    const map = event.isPrimary && event.button === 0 && mapAt(event);
-    const moves = document.documentElement.dataset.tool === "move";
-    press = map ? { map, moves, event, extent: extentOf(map), point: pointAt(event, map) } : null;
+    const map = event.button === 0 && (event.isPrimary ? mapAt(event) : press?.map);
+    if (!map) return (press = null);
+    const down = event.isPrimary ? [event] : [press.now[0], event];
+    const moves = event.isPrimary && document.documentElement.dataset.tool === "move";
+    press = { map, moves, down, now: down, dragged: !event.isPrimary, extent: extentOf(map), point: pointAt(middle(down), map) };
   });
   listen("pointermove", (event) => {
     if (!press || !event.buttons) return;
-    const { map, extent, point, event: down } = press;
-    const distance = Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY);
-    press.dragged ||= distance > (DRAG_PIXELS[event.pointerType] ?? DRAG_PIXELS.mouse);
+    const { map, extent, point, down } = press;
+    press.now = press.now.map((last) => (last.pointerId === event.pointerId ? event : last));
+    press.dragged ||= distance([down[0], event]) > (DRAG_PIXELS[event.pointerType] ?? DRAG_PIXELS.mouse);
     if (press.dragged && press.moves) {
       Object.assign(ghost.style, { left: `${event.clientX}px`, top: `${event.clientY}px` });
       document.body.append(ghost);
     } else if (press.dragged) {
-      const now = pointAt(event, map, extent);
-      frame(map, extent.map((end, i) => end + point[i >> 1] - now[i >> 1]));
+      const now = pointAt(middle(press.now), map, extent);
+      const factor = (distance(down) || 1) / (distance(press.now) || 1);
+      frame(map, extent.map((end, i) => point[i >> 1] + factor * (end - now[i >> 1])));
     }
   });
   listen("pointerup", (event) => {

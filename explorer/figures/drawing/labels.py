@@ -87,10 +87,10 @@ def draw_labels(
     if not placed:
         return
     rounded = BoxStyle.Round(pad=0, rounding_size=2)
-    plates, leaders = [], []
+    backings, leaders = [], []
     for index, offset in placed:
         text, half = texts[index], half_size(texts[index])
-        plates.append(rounded(*(offset - half), *(2 * half), 1))
+        backings.append(rounded(*(offset - half), *(2 * half), 1))
         leaders.append(Path([(0, 0), offset * (1 - 1 / max(*abs(offset) / half, 1))]))
         baseline = offset[1] - half[1] + 1.3
         shifted = offset_copy(ax.transData, ax.get_figure(root=True), offset[0], baseline, "points")
@@ -105,7 +105,7 @@ def draw_labels(
         ax.add_collection(collection, autolim=False)
 
     add(leaders, facecolors="none", edgecolors=INK, linewidths=0.45, zorder=zorder - 1)
-    add(plates, facecolors=PAPER, alpha=0.85, linewidths=0, zorder=zorder)
+    add(backings, facecolors=PAPER, alpha=0.85, linewidths=0, zorder=zorder)
 
 
 def _length(vectors: Floats) -> Floats:

@@ -42,7 +42,7 @@ class FilledSlot:
 
 
 @dataclass(frozen=True)
-class PlateLayout:
+class PanelLayout:
     """`lefts` and `tops` are those of the columns and rows. All panels have one size."""
 
     slots: dict[tuple[int, int], FilledSlot]
@@ -55,7 +55,7 @@ class PlateLayout:
     bottom: float
 
 
-def lay_out(slots: Slots, page: float, aspect: float, top: float) -> PlateLayout:
+def lay_out(slots: Slots, page: float, aspect: float, top: float) -> PanelLayout:
     """The largest panels that fit the width, and the height of a page if they can stay legible."""
     rows, columns = (1 + max(place[i] for place in slots) for i in (0, 1))
     size = page / columns
@@ -72,7 +72,7 @@ def lay_out(slots: Slots, page: float, aspect: float, top: float) -> PlateLayout
     return replace(layout, lefts=[left + shift for left in layout.lefts])
 
 
-def _with_size(slots: Slots, width: float, height: float, top: float) -> PlateLayout:
+def _with_size(slots: Slots, width: float, height: float, top: float) -> PanelLayout:
     rows, columns = (1 + max(place[i] for place in slots) for i in (0, 1))
     counts = any(slot.panel.x.scale == "count" for slot in slots.values())
     overhang = END_OVERHANG if counts else MARGIN
@@ -103,7 +103,7 @@ def _with_size(slots: Slots, width: float, height: float, top: float) -> PlateLa
 
     tops = [end - height for end in accumulate(above(row) + height for row in range(rows))]
     bottom = max(tops[row] + height + one.x.depth for (row, _), one in filled.items())
-    return PlateLayout(
+    return PanelLayout(
         filled, width, height, lefts, tops, gutter, lefts[-1] + width + overhang, bottom
     )
 

@@ -6,7 +6,6 @@ from math import ceil
 from typing import Any
 
 import numpy as np
-from matplotlib.colors import Colormap
 from matplotlib.figure import Figure
 from matplotlib.legend_handler import HandlerTuple
 
@@ -23,6 +22,7 @@ from explorer.figures.drawing.style import (
     print_style,
 )
 from explorer.figures.drawing.text import fitted, height_of, space_lines, width_of, write
+from explorer.figures.palette import ColourBar
 
 BAR_LENGTH = 120
 BAR_THICKNESS = 5
@@ -35,21 +35,11 @@ HATCH = "/////"
 
 
 @dataclass(frozen=True)
-class ColourScale:
-    """A colour bar. Ticks are placed from 0 to 1, and `hatched` is for the lower half."""
-
-    colormap: Colormap
-    title: str
-    ticks: Ticks
-    hatched: bool = False
-
-
-@dataclass(frozen=True)
-class PlateLegend:
+class FigureLegend:
     """`entries` pairs each label with an artist, or with a tuple of them side by side."""
 
     entries: Sequence[tuple[str, Any]] = ()
-    bar: ColourScale | None = None
+    bar: ColourBar | None = None
     footnotes: Sequence[str] = ()
     handle: float = 12
 
@@ -57,7 +47,7 @@ class PlateLegend:
 class FittedLegend:
     """A legend at a given width: the bar beside the entries if there is room, else under them."""
 
-    def __init__(self, legend: PlateLegend, page: float) -> None:
+    def __init__(self, legend: FigureLegend, page: float) -> None:
         self._legend, self._page, room = legend, page, page - 2 * MARGIN
         self._labels = [
             fitted(label, room - legend.handle - 2 * HANDLE_PAD, 3) for label, _ in legend.entries
@@ -140,7 +130,7 @@ class FittedLegend:
             handler_map={tuple: HandlerTuple(ndivide=None, pad=0.1)},
         )
 
-    def _draw_bar(self, figure: Figure, bar: ColourScale, middle: float, top: float) -> None:
+    def _draw_bar(self, figure: Figure, bar: ColourBar, middle: float, top: float) -> None:
         length, top = (
             min(BAR_LENGTH, self._bar_width - 2 * self._ends),
             top + height_of(self._title),
@@ -157,7 +147,7 @@ class FittedLegend:
         ax.set_xticks(list(ticks), list(ticks.values()))
 
 
-def legend_alone(legend: PlateLegend) -> Figure:
+def legend_alone(legend: FigureLegend) -> Figure:
     """At the width of a column, for a page whose panels are drawn by other means."""
     with print_style():
         fitting = FittedLegend(legend, points("column"))

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 
 import strategies
 from explorer.benchmark import Summary
-from explorer.benchmark.results import as_held
+from explorer.benchmark.summary import titles_for
 from explorer.data import Generated, Source, Table
 from explorer.maps import YOU
-from explorer.settings import MEASURES, OPTIONS, Display, RunSettings, UserError, named, spell
+from explorer.settings import MEASURES, OPTIONS, Display, RunSettings, spell
 from explorer.settings.errors import printable
 from explorer.wording import counted, listed
 
@@ -44,17 +44,8 @@ def checked_rename(
     display: Display, names: Sequence[str], sets: Sequence[str], *, strict: bool
 ) -> dict[str, str]:
     """Unless `strict`, names that the figure lacks are passed over: a recipe may hold them."""
-    held = [*names, *sets]
-    rename = {
-        as_held("name to rename", old, held): new
-        for old, new in display.rename
-        if strict or old in held
-    }
-    for group in (names, sets):
-        shown = [rename.get(name, name) for name in group]
-        if twice := [name for name in shown if shown.count(name) > 1]:
-            raise UserError(f"{named('rename')} would give two things the name {twice[0]!r}.")
-    return rename
+    wanted = [(old, new) for old, new in display.rename if strict or old in (*names, *sets)]
+    return titles_for(wanted, names, sets)
 
 
 def sentences(*parts: str) -> str:

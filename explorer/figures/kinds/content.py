@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from explorer.figures.kinds.density_panel import DensityPanel
-    from explorer.figures.kinds.learning import Learning
+    from explorer.figures.kinds.learning_curves import LearningCurves
     from explorer.figures.kinds.run_panel import RunPanel
 
 # Hears a line of words, and how much of the whole work is done out of how much.
@@ -25,14 +25,14 @@ class Drawing(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class Series:
+class ScreenContent:
     """A figure's results for a screen, where a slider called `slider` steps through them.
 
     `maps` has each panel, under its title, at each of the `stops`, which are given in words.
     """
 
     maps: "Mapping[str, Mapping[int, RunPanel | DensityPanel]]" = field(default_factory=dict)
-    curves: "Sequence[Learning]" = ()
+    curves: "Sequence[LearningCurves]" = ()
     slider: str = "step"
     stops: Mapping[int, str] = field(default_factory=lambda: {0: ""})
     opening: int = 0
@@ -51,7 +51,7 @@ class Content:
     columns: tuple[str, ...]
     rows: Callable[[], Iterable[Sequence[object]]]
     settled: dict[str, Any] = field(default_factory=dict)
-    series: Series = field(default_factory=Series)
+    screen: ScreenContent = field(default_factory=ScreenContent)
 
     def __post_init__(self) -> None:
         assert self.columns[:3] == FIRST_COLUMNS, f"columns must start with {FIRST_COLUMNS}"

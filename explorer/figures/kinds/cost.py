@@ -10,8 +10,8 @@ from explorer.figures.drawing import marks
 from explorer.figures.drawing.arrangement import Panel, Room
 from explorer.figures.drawing.axis import Axis
 from explorer.figures.drawing.labels import draw_labels, place_labels
-from explorer.figures.drawing.legend import PlateLegend
-from explorer.figures.drawing.plate import Plate
+from explorer.figures.drawing.legend import FigureLegend
+from explorer.figures.drawing.panel_figure import PanelFigure
 from explorer.figures.drawing.style import points
 from explorer.figures.drawing.text import fitted
 from explorer.figures.kinds import captions
@@ -61,10 +61,10 @@ def cost(summary: Summary, display: Display) -> Content:
         texts, offsets = labels(room)
         draw_labels(ax, texts, anchors, offsets, zorder=4)
 
-    def legend(room: Room) -> PlateLegend:
+    def legend(room: Room) -> FigureLegend:
         """Only for the names that found no place beside their marks."""
         unplaced = [i for i, offset in enumerate(labels(room)[1]) if offset is None]
-        return PlateLegend([(titles[i], marks.sample(**styles[i])) for i in unplaced])
+        return FigureLegend([(titles[i], marks.sample(**styles[i])) for i in unplaced])
 
     caption = captions.sentences(
         f"Mean area under the learning curve (ALC) of {MEASURES[summary.measure]} against CPU",
@@ -83,5 +83,8 @@ def cost(summary: Summary, display: Display) -> Content:
     ]
     aspect = 0.72 if points(width) < points("page") else 0.45
     return Content(
-        [Plate([Panel("", "", x, y, paint)], legend, width, aspect)], caption, COLUMNS, lambda: rows
+        [PanelFigure([Panel("", "", x, y, paint)], legend, width, aspect)],
+        caption,
+        COLUMNS,
+        lambda: rows,
     )

@@ -10,26 +10,25 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from explorer.benchmark import BASELINE, SIGNIFICANCE, Curve, Summary
-from explorer.benchmark.statistics import band
+from explorer.benchmark import BASELINE, SIGNIFICANCE, Summary
 from explorer.figures import palette
 from explorer.figures.drawing import marks
 from explorer.figures.drawing.arrangement import Panel, Room, check_panel_count
 from explorer.figures.drawing.axis import Axis
-from explorer.figures.drawing.legend import PlateLegend
-from explorer.figures.drawing.plate import Plate
+from explorer.figures.drawing.legend import FigureLegend
+from explorer.figures.drawing.panel_figure import PanelFigure
 from explorer.figures.kinds import captions
-from explorer.figures.kinds.content import Content, Series
-from explorer.figures.kinds.learning import Learning
+from explorer.figures.kinds.content import Content, ScreenContent
+from explorer.figures.kinds.learning_curves import LearningCurves
 from explorer.figures.kinds.repeated import repeated, settled, sizes_in_words
 from explorer.figures.kinds.request import Request
+from explorer.figures.palette import BAND_OPACITY
 from explorer.settings import MEASURES, Display
 
 ASPECT = 0.8
 # Up to a dozen panels are given room to be read. A page of all sets is a survey.
 FEW_PANELS, ROOMY_PITCH, LEAST_PITCH = 12, 115, 70
 MARKER_SPACING = 42
-BAND_OPACITY = 0.13
 CHANCE = {"color": palette.INK, "lw": 0.7, "ls": (0, (1, 1.8))}
 REFERENCE = {"color": palette.REFERENCE, "lw": 0.7, "ls": (0, (5, 2))}
 CONFIDENCE = round(100 * (1 - SIGNIFICANCE))
@@ -65,10 +64,7 @@ def strategy_entries(styles: Styles, display: Display, *, banded: bool) -> list[
 
 def curves(summary: Summary, display: Display) -> Content:
     check_panel_count(len(summary.sets))
-    sets = [
-        Learning(one.name, summary.measure, one.curves, one.chance, one.reference)
-        for one in summary.sets
-    ]
+    sets = [LearningCurves.of_set(one, summary.measure) for one in summary.sets]
     opening = f"Learning curves on {captions.sets_in_words(summary, display)}"
     return _content(sets, display, opening, captions.protocol_in_words(summary))
 
@@ -78,16 +74,7 @@ def mean_curves(request: Request) -> Content:
     check_panel_count(len(request.sources))
     done = repeated(request, view.selection.strategies, measure)
     names = request.surviving(list(view.selection.strategies))
-    sets = [
-        Learning(
-            dataset,
-            measure,
-            {name: Curve(runs.counts[name], *band(runs.curves[name])) for name in names},
-            runs.chance or 0.0,
-            runs.reference,
-        )
-        for dataset, runs in done.items()
-    ]
+    sets = [LearningCurves.of_runs(dataset, runs, names) for dataset, runs in done.items()]
     data = captions.data_in_words(request.sources, view.run, view.display)
     opening = f"Learning curves on {data}, from {sizes_in_words(done)}"
     model = captions.model_in_words(view.run, names, told=captions.TOLD_OF_DATA)
@@ -95,15 +82,16 @@ def mean_curves(request: Request) -> Content:
     return replace(content, settled=settled(done, names) | {"measure": measure})
 
 
-def _content(whole: Sequence[Learning], display: Display, opening: str, closing: str) -> Content:
+def _content(
+    whole: Sequence[LearningCurves], display: Display, opening: str, closing: str
+) -> Content:
     sets = [one.as_shown(display) for one in whole]
     names, first = list(sets[0].curves), sets[0]
-    longest = max(curve.counts[-1] for one in sets for curve in one.curves.values())
-    x, styles = Axis("Queries", 0, max(longest, 1), "count"), strategy_styles(names)
-    panels = [
-        Panel(captions.title(one.dataset, display), "", x, one.axis, partial(_paint, one, styles))
-        for one in sets
-    ]
+    x = Axis("Queries", 0, max(1, *(one.queries for one in sets)), "count")
+    styles, panels = strategy_styles(names), []
+    for one in sets:
+        title, y = captions.title(one.dataset, display), Axis(one.axis_name, *one.limits)
+        panels.append(Panel(title, "", x, y, partial(_paint, one, styles)))
     banded, dotted = any(one.banded for one in sets), any(one.chance_is_near for one in sets)
     dashed = any(one.reference is not None for one in sets)
     entries = [
@@ -122,11 +110,13 @@ def _content(whole: Sequence[Learning], display: Display, opening: str, closing:
     )
     width = display.width or ("column" if len(panels) == 1 else "page")
     pitch = ROOMY_PITCH if len(panels) <= FEW_PANELS else LEAST_PITCH
-    plate = Plate(panels, lambda _: PlateLegend(entries, handle=17), width, ASPECT, pitch)
-    return Content([plate], caption, COLUMNS, lambda: _rows(whole), series=Series(curves=whole))
+    drawing = PanelFigure(panels, lambda _: FigureLegend(entries, handle=17), width, ASPECT, pitch)
+    return Content(
+        [drawing], caption, COLUMNS, lambda: _rows(whole), screen=ScreenContent(curves=whole)
+    )
 
 
-def _paint(one: Learning, styles: Styles, ax: Axes, room: Room) -> None:
+def _paint(one: LearningCurves, styles: Styles, ax: Axes, room: Room) -> None:
     zoom = marks.zoom(room)
     ax.spines[["top", "right"]].set_visible(False)
     if one.reference is not None:
@@ -150,7 +140,7 @@ def _paint(one: Learning, styles: Styles, ax: Axes, room: Room) -> None:
         marks.draw_marks(ax, places, ms=3 * zoom, zorder=3, **style | {"ls": "none"})
 
 
-def _rows(sets: Sequence[Learning]) -> Iterator[Sequence[object]]:
+def _rows(sets: Sequence[LearningCurves]) -> Iterator[Sequence[object]]:
     for one in sets:
         yield "majority", one.dataset, None, None, one.chance, None, None
         if one.reference is not None:

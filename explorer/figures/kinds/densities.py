@@ -10,14 +10,15 @@ from explorer import maps
 from explorer.figures import palette
 from explorer.figures.drawing import marks
 from explorer.figures.drawing.arrangement import Panel, fitting_width
-from explorer.figures.drawing.legend import ColourScale, PlateLegend
-from explorer.figures.drawing.plate import Plate
+from explorer.figures.drawing.legend import FigureLegend
+from explorer.figures.drawing.panel_figure import PanelFigure
 from explorer.figures.drawing.style import HAIRLINE
 from explorer.figures.kinds import captions
-from explorer.figures.kinds.content import Content, Series
+from explorer.figures.kinds.content import Content, ScreenContent
 from explorer.figures.kinds.density_panel import RUN, DensityPanel, outline_style
 from explorer.figures.kinds.repeated import BySet, repeated, settled, sizes_in_words
 from explorer.figures.kinds.request import Request
+from explorer.figures.palette import ColourBar
 from explorer.maps import DifferenceMap, PreferenceMap, Repetitions
 from explorer.maps.difference import LEVEL, TOO_FEW
 from explorer.maps.grid import Floats, bulk_of
@@ -52,7 +53,7 @@ def preference(request: Request) -> Content:
         request.check_size(len(done) * len(names), len(stops))
     panels = _panels(request, done, names, stops, maps.preference_map)
 
-    bar = ColourScale(palette.PREFERENCE, *_numbers_on_bar(panels, "Query density", signed=False))
+    bar = ColourBar(palette.PREFERENCE, *_numbers_on_bar(panels, "Query density", signed=False))
     shown = max(len(panel.runs) for panel in panels.values())
     entries = [(counted(shown, "sample run"), marks.sample(**RUN | {"lw": 0.6}))] * bool(shown)
     opening = f"Preference map{'s' * (len(panels) > 1)} of {captions.titles(names, display)}"
@@ -66,7 +67,7 @@ def preference(request: Request) -> Content:
 
     words = {stop: f"{unit} {stop} alone" if stop else "Overall" for stop in stops}
     return Content(
-        [_plate(request, done, panels, PlateLegend(entries, bar))],
+        [_drawing(request, done, panels, FigureLegend(entries, bar))],
         _caption(
             request,
             done,
@@ -79,7 +80,7 @@ def preference(request: Request) -> Content:
         ("layer", "dataset", "strategy", "x", "y", "density"),
         rows,
         settled(done, names),
-        Series(request.by_title(panels), slider="round", stops=words),
+        ScreenContent(request.by_title(panels), slider="round", stops=words),
     )
 
 
@@ -125,16 +126,14 @@ def difference(request: Request) -> Content:
             head = ("map", dataset, name, against)
             yield from _cells(head, one.grid, one.difference, one.beyond_noise)
 
-    legend = PlateLegend(
-        entries, ColourScale(palette.DIFFERENCE, *numbers, hatched=True), footnotes
-    )
+    legend = FigureLegend(entries, ColourBar(palette.DIFFERENCE, *numbers, hatched=True), footnotes)
     return Content(
-        [_plate(request, done, panels, legend)],
+        [_drawing(request, done, panels, legend)],
         _caption(request, done, [*names, against], opening, meaning, *footnotes),
         ("layer", "dataset", "strategy", "against", "x", "y", "difference", "beyond_noise"),
         rows,
         settled(done, names),
-        Series(request.by_title(panels)),
+        ScreenContent(request.by_title(panels)),
     )
 
 
@@ -202,7 +201,7 @@ def _numbers_on_bar(panels: Panels, title: str, *, signed: bool) -> tuple[str, d
     return title, palette.density_ticks(next(iter(panels.values())).peak, signed=signed)
 
 
-def _plate(request: Request, done: BySet, densities: Panels, legend: PlateLegend) -> Plate:
+def _drawing(request: Request, done: BySet, densities: Panels, legend: FigureLegend) -> PanelFigure:
     display = request.view.display
     panels = [
         Panel(
@@ -221,11 +220,16 @@ def _plate(request: Request, done: BySet, densities: Panels, legend: PlateLegend
         entries=[*outlines * ("outline" not in display.hide), *legend.entries],
         bar=None if "map" in display.hide else legend.bar,
     )
-    return Plate(panels, lambda _: whole, display.width or fitting_width(panels))
+    return PanelFigure(panels, lambda _: whole, display.width or fitting_width(panels))
 
 
 def _caption(
-    request: Request, done: BySet, names: Sequence[str], opening: str, meaning: str, *more: str
+    request: Request,
+    done: BySet,
+    names: Sequence[str],
+    opening: str,
+    meaning: str,
+    *more: str,
 ) -> str:
     run, display = request.view.run, request.view.display
     strays = any(len(bulk_of(runs.points)) < len(runs.points) for runs in done.values())

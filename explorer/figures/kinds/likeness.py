@@ -10,8 +10,8 @@ from explorer import maps
 from explorer.figures import palette
 from explorer.figures.drawing.arrangement import Panel, Room
 from explorer.figures.drawing.axis import Axis
-from explorer.figures.drawing.legend import ColourScale, PlateLegend
-from explorer.figures.drawing.plate import Plate
+from explorer.figures.drawing.legend import FigureLegend
+from explorer.figures.drawing.panel_figure import PanelFigure
 from explorer.figures.drawing.style import LINE, PAD, points
 from explorer.figures.drawing.text import fitted, width_of
 from explorer.figures.kinds import captions
@@ -19,6 +19,7 @@ from explorer.figures.kinds.content import Content
 from explorer.figures.kinds.densities import checked_repetitions, smoothing_in_words
 from explorer.figures.kinds.repeated import settled
 from explorer.figures.kinds.request import Request
+from explorer.figures.palette import ColourBar
 from explorer.maps.grid import Floats
 from explorer.settings import UserError, named
 
@@ -55,7 +56,7 @@ def likeness(request: Request) -> Content:
             Panel(captions.title(dataset, display), "", x, y, partial(_paint, distances, farthest))
         )
     ticks = {share: f"{share * farthest:.2g}" for share in (0, 1, 0.5)}
-    bar = ColourScale(palette.SCORE.reversed(), "Distance between preference maps", ticks)
+    bar = ColourBar(palette.SCORE.reversed(), "Distance between preference maps", ticks)
     caption = captions.sentences(
         f"Distances between the preference maps of {captions.titles(names, display)}",
         f"on {captions.data_in_words(request.sources, request.view.run, display)},",
@@ -70,8 +71,10 @@ def likeness(request: Request) -> Content:
         for dataset, (order, distances) in tables.items()
         for i, j in permutations(range(count), 2)
     ]
-    plate = Plate(panels, lambda _: PlateLegend(bar=bar), width, ASPECT + 0.2 * (count > 7), pitch)
-    return Content([plate], caption, COLUMNS, lambda: numbers, settled(done, names))
+    drawing = PanelFigure(
+        panels, lambda _: FigureLegend(bar=bar), width, ASPECT + 0.2 * (count > 7), pitch
+    )
+    return Content([drawing], caption, COLUMNS, lambda: numbers, settled(done, names))
 
 
 def _paint(distances: Floats, farthest: float, ax: Axes, room: Room) -> None:

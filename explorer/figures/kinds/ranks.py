@@ -1,7 +1,6 @@
 """The critical-difference diagram, after Demšar (2006)."""
 
 from dataclasses import dataclass
-from itertools import accumulate
 from math import ceil
 from typing import Any
 
@@ -11,7 +10,7 @@ from matplotlib.figure import Figure
 
 from explorer.benchmark import SIGNIFICANCE, Ranking, Summary
 from explorer.figures import palette
-from explorer.figures.drawing.legend import FittedLegend, PlateLegend
+from explorer.figures.drawing.legend import FigureLegend, FittedLegend
 from explorer.figures.drawing.style import (
     HAIRLINE,
     LINE,
@@ -35,7 +34,7 @@ COLUMNS = ("layer", "dataset", "strategy", "value", "group")
 
 
 @dataclass(frozen=True, eq=False)
-class Diagram:
+class RankDiagram:
     """The better half is named on the left and the other on the right. Lengths are in points."""
 
     ranking: Ranking
@@ -48,68 +47,55 @@ class Diagram:
 
     def figure(self) -> Figure:
         with print_style():
-            page, ranks = points(self.width), self.ranking.ranks
-            names, half = list(ranks), ceil(len(ranks) / 2)
-            sides = (names[:half], names[: half - 1 : -1])
-            labels = {name: self._label(name, NAME_SHARE * page) for name in names}
+            page, ranking = points(self.width), self.ranking
+            names, half = list(ranking.ranks), ceil(len(ranking.ranks) / 2)
+            sides = names[:half], names[: half - 1 : -1]
             left, right = (
-                MARGIN + max((width_of(labels[n]) for n in side), default=0) + 2 * PAD
+                MARGIN + max((width_of(self._label(name)) for name in side), default=0) + 2 * PAD
                 for side in sides
             )
-            ends = (left + ELBOW, page - right - ELBOW)
+            ticks = np.linspace(left + ELBOW, page - right - ELBOW, len(names)).tolist()
+            places = np.interp([*ranking.ranks.values()], range(1, len(names) + 1), ticks)
+            across = dict(zip(names, places.tolist(), strict=True))
 
-            def place(rank: float) -> float:
-                return ends[0] + (rank - 1) / max(len(ranks) - 1, 1) * (ends[1] - ends[0])
-
-            axis = (
-                MARGIN
-                + 2 * LINE
-                + TICK
-                + PAD
-                + (2 * LINE if self.ranking.critical_difference else 0)
-            )
-            first = axis + BAR_SPACING * (len(self.ranking.groups) + 1)
-            bottoms = [
-                list(accumulate((height_of(labels[n]) + ROW_GAP for n in side), initial=first))
-                for side in sides
-            ]
-            bottom = max(side[-1] for side in bottoms)
-            legend = FittedLegend(
-                PlateLegend(footnotes=[self.ranking.untested] * bool(self.ranking.untested)), page
-            )
+            axis = MARGIN + TICK + PAD + LINE * (4 if ranking.critical_difference else 2)
+            top = axis + BAR_SPACING * (len(ranking.groups) + 1)
+            bottom = top + max(sum(map(self._row_height, side)) for side in sides)
+            notes = [ranking.untested] * bool(ranking.untested)
+            legend = FittedLegend(FigureLegend(footnotes=notes), page)
             height = bottom + legend.height + MARGIN
             figure = blank_figure(page, height)
             ax = figure.add_axes((0, 0, 1, 1), xlim=(0, page), ylim=(height, 0))
             ax.set_axis_off()
 
-            self._draw_scale(ax, [place(rank) for rank in range(1, len(ranks) + 1)], axis, page)
-            for side, edges, end, sign in zip(
-                sides, bottoms, (left, page - right), (-1, 1), strict=True
-            ):
-                for name, top, under in zip(side, edges, edges[1:], strict=False):
-                    x, y, colour = place(ranks[name]), (top + under) / 2, self.colours[name]
-                    ax.plot([x, x, end], [axis, y, y], color=colour, lw=0.8)
-                    ax.plot(
-                        x, axis, "o", color=colour, ms=3.6, mec=palette.PAPER, mew=0.4, zorder=3
-                    )
-                    ax.text(
-                        end + sign * PAD * 1.5,
-                        y,
-                        labels[name],
-                        ha="left" if sign > 0 else "right",
-                        va="center",
-                    )
-            for row, group in enumerate(self.ranking.groups, 1):
-                span = [place(ranks[group[0]]) - 1.5, place(ranks[group[-1]]) + 1.5]
+            self._draw_scale(ax, ticks, axis, page)
+            for side, end in zip(sides, (left, page - right), strict=True):
+                self._draw_names(ax, {name: across[name] for name in side}, axis, top, end)
+            for row, group in enumerate(ranking.groups, 1):
+                span = [across[group[0]] - 1.5, across[group[-1]] + 1.5]
                 ax.plot(span, [axis + row * BAR_SPACING + 1] * 2, color=palette.INK, lw=2)
             legend.draw(figure, bottom)
             space_lines(figure)
         return figure
 
-    def _label(self, name: str, room: float) -> str:
-        return fitted(
-            f"{captions.title(name, self.display)} ({self.ranking.ranks[name]:.2f})", room, 4
-        )
+    def _label(self, name: str) -> str:
+        text = f"{captions.title(name, self.display)} ({self.ranking.ranks[name]:.2f})"
+        return fitted(text, NAME_SHARE * points(self.width), 4)
+
+    def _row_height(self, name: str) -> float:
+        return height_of(self._label(name)) + ROW_GAP
+
+    def _draw_names(
+        self, ax: Axes, across: dict[str, float], axis: float, top: float, end: float
+    ) -> None:
+        """One under the other, each at the `end` of a line from its rank."""
+        for name, x in across.items():
+            y, colour = top + self._row_height(name) / 2, self.colours[name]
+            ax.plot([x, x, end], [axis, y, y], color=colour, lw=0.8)
+            ax.plot(x, axis, "o", color=colour, ms=3.6, mec=palette.PAPER, mew=0.4, zorder=3)
+            gap, align = (1.5 * PAD, "left") if end > x else (-1.5 * PAD, "right")
+            ax.text(end + gap, y, self._label(name), ha=align, va="center")
+            top += self._row_height(name)
 
     def _draw_scale(self, ax: Axes, places: list[float], axis: float, page: float) -> None:
         hairline: dict[str, Any] = {"color": palette.INK, "lw": HAIRLINE}
@@ -154,5 +140,5 @@ def ranks(summary: Summary, display: Display) -> Content:
     for number, group in enumerate(ranking.groups, 1):
         rows += [("bar", None, name, ranking.ranks[name], number) for name in group]
     rows.append(("critical difference", None, None, ranking.critical_difference, None))
-    diagram = Diagram(ranking, palette.strategy_colours(summary.strategies), display)
+    diagram = RankDiagram(ranking, palette.strategy_colours(summary.strategies), display)
     return Content([diagram], caption, COLUMNS, lambda: rows)

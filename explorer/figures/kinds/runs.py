@@ -7,14 +7,15 @@ import numpy as np
 
 from explorer.figures import palette
 from explorer.figures.drawing.arrangement import Panel, Room, fitting_width
-from explorer.figures.drawing.legend import ColourScale, PlateLegend
+from explorer.figures.drawing.legend import FigureLegend
 from explorer.figures.drawing.marks import axes_of
-from explorer.figures.drawing.plate import Plate
+from explorer.figures.drawing.panel_figure import PanelFigure
 from explorer.figures.kinds import captions
-from explorer.figures.kinds.content import Content, Series
+from explorer.figures.kinds.content import Content, ScreenContent
 from explorer.figures.kinds.request import Request
 from explorer.figures.kinds.run_panel import HIDDEN_CLASS, RunPanel, legend_entries, most_numbers
 from explorer.figures.kinds.single_runs import SingleRuns, single_runs
+from explorer.figures.palette import ColourBar
 from explorer.maps import YOU
 from explorer.settings import MEASURES, UserError
 from explorer.wording import counted, listed
@@ -39,17 +40,17 @@ def corners(request: Request) -> Content:
     if shape != (1, 4, 1) or view.selection.picks:
         raise UserError("corners shows four strategies on one data set, at one step.")
     content = trajectory(request)
-    [plate], [dataset] = content.frames, request.sources
-    assert isinstance(plate, Plate)
-    if len(plate.panels) < 4:
+    [drawing], [dataset] = content.frames, request.sources
+    assert isinstance(drawing, PanelFigure)
+    if len(drawing.panels) < 4:
         raise UserError("\n".join(request.failures.values()))
-    [any_run] = next(iter(content.series.maps.values())).values()
+    [any_run] = next(iter(content.screen.maps.values())).values()
     assert isinstance(any_run, RunPanel)
     middle = replace(
-        plate.panels[0], column=captions.title(dataset, view.display), paint=any_run.paint_data
+        drawing.panels[0], column=captions.title(dataset, view.display), paint=any_run.paint_data
     )
     caption = captions.sentences("The data are in the middle.", content.caption)
-    return replace(content, frames=[replace(plate, middle=middle)], caption=caption)
+    return replace(content, frames=[replace(drawing, middle=middle)], caption=caption)
 
 
 def _content(request: Request, *, scored: bool) -> Content:
@@ -57,17 +58,17 @@ def _content(request: Request, *, scored: bool) -> Content:
     words = {step: f"After {runs.moment(step)}" for step in runs.steps}
     settled: dict[str, object] = {"strategies": runs.names}
     if request.format == "gif":
-        plates = [_plate(runs, [step], heading) for step, heading in words.items()]
+        drawings = [_drawing(runs, [step], heading) for step, heading in words.items()]
     elif request.format == "html":
-        plates, settled["measure"] = [_plate(runs, [runs.opening])], request.measure
+        drawings, settled["measure"] = [_drawing(runs, [runs.opening])], request.measure
     else:
-        plates = [_plate(runs, runs.steps)]
+        drawings = [_drawing(runs, runs.steps)]
         settled |= {"step": runs.steps} if scored else {}
-    series = Series(request.by_title(runs.panels), runs.curves, "step", words, runs.opening)
-    return Content(plates, _caption(runs), COLUMNS, lambda: _rows(runs), settled, series)
+    screen = ScreenContent(request.by_title(runs.panels), runs.curves, "step", words, runs.opening)
+    return Content(drawings, _caption(runs), COLUMNS, lambda: _rows(runs), settled, screen)
 
 
-def _plate(runs: SingleRuns, shown: Sequence[int], heading: str = "") -> Plate:
+def _drawing(runs: SingleRuns, shown: Sequence[int], heading: str = "") -> PanelFigure:
     request, panels = runs.request, []
     display, several_sets = request.view.display, len(request.sources) > 1
     for (dataset, name, step), one in runs.panels.items():
@@ -88,17 +89,17 @@ def _plate(runs: SingleRuns, shown: Sequence[int], heading: str = "") -> Plate:
         meaning = (
             "Percentile of the score" if display.colour == "rank" else "Score, lowest to highest"
         )
-        bar = ColourScale(palette.SCORE, f"{meaning}, in each panel", ticks)
+        bar = ColourBar(palette.SCORE, f"{meaning}, in each panel", ticks)
     longest = max(len(one.numbered) for one in runs.panels.values())
     classes = captions.class_names([one.trial.class_names for one in runs.panels.values()])
 
-    def legend(room: Room) -> PlateLegend:
+    def legend(room: Room) -> FigureLegend:
         footnotes = _remarks(runs) if bar else []
         if longest > most_numbers(room):
             footnotes.append(f"Only the first {most_numbers(room)} queries are numbered.")
-        return PlateLegend(legend_entries(classes, runs.panels.values()), bar, footnotes)
+        return FigureLegend(legend_entries(classes, runs.panels.values()), bar, footnotes)
 
-    return Plate(panels, legend, display.width or fitting_width(panels), heading=heading)
+    return PanelFigure(panels, legend, display.width or fitting_width(panels), heading=heading)
 
 
 def _remarks(runs: SingleRuns) -> list[str]:
@@ -129,6 +130,8 @@ def _caption(runs: SingleRuns) -> str:
         for (_, name, step), one in runs.panels.items()
         if name != YOU and step > max(one.rounds.values(), default=0)
     )
+    # A batch is spread, and a cap on the candidates may leave the best one out.
+    asked = "high scores are" if runs.batched or run.candidates else "the highest score is"
     strays = any((one.places != one.points).any() for one in panels)
     facts = [
         f"one run (trial {view.selection.trial})",
@@ -139,8 +142,8 @@ def _caption(runs: SingleRuns) -> str:
         f"{what} of {captions.titles(names, display)}",
         f"on {captions.data_in_words(request.sources, run, display)}, after {when} {unit}.",
         f"The budget of {captions.titles(ended, display)} is spent sooner." if ended else "",
-        f"Colour is the {display.colour} of the score within each panel, and the highest "
-        "score is queried next." * (runs.scored and "map" not in display.hide),
+        f"Colour is the {display.colour} of the score within each panel, and {asked} queried next."
+        * (runs.scored and "map" not in display.hide),
         f"Numbers give the {'round' if runs.batched else 'order'} of the queries."
         * any(one.numbered for one in panels),
         "The dashed boundary is the one that all the labels of the pool would give."
@@ -171,20 +174,12 @@ def _rows(runs: SingleRuns) -> Iterator[Sequence[object]]:
             }
         for row, place in enumerate(panel.points.tolist()):
             layer, query, number = roles.get(row, ("pool", None, None))
-            known = panel.classes[row] != HIDDEN_CLASS
-            label = int(trial.y[row]) if known else None
-            name = trial.class_names[panel.classes[row]] if known else None
-            yield (
-                layer,
-                *key,
-                *place,
-                values.get(row),
-                int(trial.ids[row]),
-                label,
-                query,
-                name,
-                number,
+            k = panel.classes[row]
+            label, name = (
+                (None, None) if k == HIDDEN_CLASS else (trial.labels[k], trial.class_names[k])
             )
+            point = *place, values.get(row), int(trial.ids[row])
+            yield layer, *key, *point, label, query, name, number
         for layer, lines in (("boundary", scores.boundary), ("reference", panel.reference)):
             for line in lines:
                 for place in line.tolist():

@@ -9,7 +9,7 @@ import numpy as np
 
 import strategies
 from explorer.benchmark import Curve
-from explorer.figures.kinds.learning import Learning
+from explorer.figures.kinds.learning_curves import LearningCurves
 from explorer.figures.kinds.request import Request
 from explorer.figures.kinds.run_panel import RunPanel
 from explorer.maps import YOU, Grid, model_map, reference_boundary, score_maps
@@ -18,9 +18,9 @@ from explorer.trial import (
     Trace,
     Trial,
     entry,
+    follow,
     make_trial,
     reference_levels,
-    state_after,
     steps,
     trace_of,
 )
@@ -43,7 +43,7 @@ class SingleRuns:
     steps: list[int]
     opening: int
     panels: dict[tuple[str, str, int], RunPanel]
-    curves: list[Learning]
+    curves: list[LearningCurves]
 
     @property
     def batched(self) -> bool:
@@ -77,7 +77,7 @@ def single_runs(request: Request, *, scored: bool) -> SingleRuns:
                 panels |= {(dataset, name, step): panel for step, panel in made.items()}
     alive = request.surviving(list(view.selection.strategies))
     curves = [
-        _learning(
+        _learning_curves(
             request, dataset, trial, {n: traces[dataset, n] for n in request.surviving(names)}
         )
         for dataset, trial in trials.items()
@@ -133,18 +133,16 @@ def _run(
             yield state
 
     if name == YOU:
-        batch = trial.settings.batch
-        picks = trial.positions(request.view.selection.picks)[: last * batch]
+        picks = trial.positions(request.view.selection.picks)[: last * trial.settings.batch]
         if set(picks) & set(trial.start):
             raise UserError(f"{named('picks')} names a starting point, which is labelled already.")
-        made = (state_after(trial, picks[:n]) for n in range(0, len(picks) + batch, batch))
-        trace, scored, model = trace_of(trial, made, measures), False, "random"
+        trace, scored, model = follow(trial, picks, measures), False, "random"
     else:
         trace, model = trace_of(trial, states(), measures), name
     numbers = np.searchsorted(trace.counts, np.arange(len(trace.queried)), side="right")
     rounds = dict(zip(trace.queried.tolist(), numbers.tolist(), strict=True))
     grid, panels = Grid.for_display(points, display), {}
-    limit = [] if "reference" in display.hide else reference_boundary(trial, grid, model)
+    reference = [] if "reference" in display.hide else reference_boundary(trial, grid, model)
     for done, step in enumerate(shown):
         asked, began = [row for row in rounds if rounds[row] <= step], time.monotonic()
         if scored:
@@ -155,14 +153,16 @@ def _run(
                 request.progress(line, last + per_map * (done + share), total)
         else:
             scores = model_map(trial, asked, grid, model)
-        panels[step] = RunPanel(trial, points, scores, rounds, limit, scored, display)
+        panels[step] = RunPanel(trial, points, scores, rounds, reference, scored, display)
     return trace, panels
 
 
-def _learning(request: Request, dataset: str, trial: Trial, traces: dict[str, Trace]) -> Learning:
+def _learning_curves(
+    request: Request, dataset: str, trial: Trial, traces: dict[str, Trace]
+) -> LearningCurves:
     measure = request.measure
     curves = {name: Curve(one.counts, *[one.curves[measure]] * 3) for name, one in traces.items()}
     chance = chance_level(measure, len(trial.labels), trial.majority_rate)
-    return Learning(
+    return LearningCurves(
         dataset, measure, curves, chance, reference_levels(trial, [measure]).get(measure)
     )

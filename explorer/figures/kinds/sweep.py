@@ -12,17 +12,13 @@ from explorer.benchmark.statistics import band
 from explorer.figures.drawing import marks
 from explorer.figures.drawing.arrangement import Panel, Room
 from explorer.figures.drawing.axis import Axis, number
-from explorer.figures.drawing.legend import PlateLegend
-from explorer.figures.drawing.plate import Plate
+from explorer.figures.drawing.legend import FigureLegend
+from explorer.figures.drawing.panel_figure import PanelFigure
 from explorer.figures.drawing.style import points
 from explorer.figures.kinds import captions
 from explorer.figures.kinds.content import Content
-from explorer.figures.kinds.curves import (
-    BAND_OPACITY,
-    CONFIDENCE,
-    strategy_entries,
-    strategy_styles,
-)
+from explorer.figures.kinds.curves import CONFIDENCE, strategy_entries, strategy_styles
+from explorer.figures.palette import BAND_OPACITY
 from explorer.settings import MEASURES, Display, UserError, named, spell, unknown_name
 from strategies.spelling import join_name, spell_value
 
@@ -33,7 +29,7 @@ _AXIS_NAMES = {"batch": "Batch size", "model": "Classifier"}
 
 
 @dataclass(frozen=True)
-class Swept:
+class SweepPoint:
     """A strategy's name, as the `line` that it lies on and its `value` of the swept setting."""
 
     line: str
@@ -79,7 +75,7 @@ def sweep(summary: Summary, display: Display) -> Content:
     ticks = tuple((place, _label(value)) for value, place in places.items())
     x = Axis(_AXIS_NAMES.get(setting, setting), ends[0] - side, ends[1] + side, fixed=ticks)
     y = Axis(captions.alc_in_words(summary), low - spare, high + spare)
-    legend = PlateLegend(strategy_entries(styles, display, banded=banded), handle=17)
+    legend = FigureLegend(strategy_entries(styles, display, banded=banded), handle=17)
     width = display.width or "column"
     aspect = 0.72 if points(width) < points("page") else 0.45
     caption = captions.sentences(
@@ -95,8 +91,8 @@ def sweep(summary: Summary, display: Display) -> Content:
         for n, part in parts.items()
         for mean in [summary.mean_alc[n]]
     ]
-    plate = Plate([Panel("", "", x, y, paint)], lambda _: legend, width, aspect)
-    return Content([plate], caption, COLUMNS, lambda: rows, {"along": setting})
+    drawing = PanelFigure([Panel("", "", x, y, paint)], lambda _: legend, width, aspect)
+    return Content([drawing], caption, COLUMNS, lambda: rows, {"along": setting})
 
 
 def _swept_setting(summary: Summary, display: Display) -> str:
@@ -124,7 +120,7 @@ def _settings(name: str) -> dict[str, str]:
     return captions.split(own.get("model", "logistic"))[1] | own
 
 
-def _without(name: str, setting: str, summary: Summary) -> Swept:
+def _without(name: str, setting: str, summary: Summary) -> SweepPoint:
     """A name leaves defaults out, so those come from the run, the model or the strategy."""
     base, own = captions.split(name)
     kind, of_model = captions.split(own.get("model", summary.settings.model))
@@ -143,7 +139,7 @@ def _without(name: str, setting: str, summary: Summary) -> Swept:
         if "model" in own:
             own["model"] = join_name(kind, {k: v for k, v in of_model.items() if k != setting})
     value = own.pop(setting, defaults.get(setting, ""))
-    return Swept(join_name(base, own), spell_value(value))
+    return SweepPoint(join_name(base, own), spell_value(value))
 
 
 def _places(values: list[str]) -> dict[str, float]:

@@ -1,5 +1,5 @@
 // Given to every page under test: reads what the plots hold.
-const viewsOnShow = (name) =>
+window.viewsOnShow = (name) =>
   [...Bokeh.index.all_views()].filter(
     (view) => view.model.name === name && view.frame && view.el.checkVisibility(),
   );

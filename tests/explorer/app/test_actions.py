@@ -135,6 +135,13 @@ def test_undo_leaves_a_scene_whole_or_not_at_all():
     assert (screen.link, trap.is_at(from_link.link)) == (before, True)
 
 
+def test_going_back_can_be_undone_by_the_time_that_the_header_is_drawn():
+    tab, able = Screen().tab, []
+    tab.on_link(lambda _: able.append(tab.history.can_undo))
+    tab.visit(f"{SMALL}&C=1")
+    assert able == [False, True]
+
+
 def test_deleting_one_chosen_start_keeps_the_other():
     screen = Screen()
     for k in (0, 1):

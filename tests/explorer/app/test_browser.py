@@ -11,9 +11,9 @@ from scipy import stats
 
 from explorer.app.state.scenes import SCENES
 from explorer.benchmark import load_results, make_plan, run_plan
-from explorer.data import load
+from explorer.data import load, read_upload
 from explorer.maps import Grid, preference_map, repeat, score_map
-from explorer.settings import OPTIONS, Display, RunSettings, View
+from explorer.settings import OPTIONS, Display, Reading, RunSettings, View
 from explorer.trial import make_trial, run_strategy
 from tests.explorer.app.harness import BrowserTab, Server
 from tests.explorer.app.screen import SMALL
@@ -164,6 +164,62 @@ def test_zooming_panning_and_hovering(tab):
     assert float(shown) == pytest.approx(tab.image()[15, 0], rel=1e-4)
 
 
+def test_fingers_tap_and_pinch(context, server):
+    tablet = context.browser.new_context(viewport={"width": 820, "height": 1180}, has_touch=True)
+    tab = BrowserTab(tablet, server, SMALL)
+    trial, whole, screen = (
+        trial_of(tab)[1],
+        tab.maps()[0]["extent"],
+        tablet.new_cdp_session(tab.page),
+    )
+    point = lonely_points(trial)[0]
+    with tab.changing():
+        tab.page.touchscreen.tap(*tab.pixel(trial.points[point]))
+    assert tab.link["probe"] == str(point)
+
+    def touch(kind, *gaps):
+        fingers = [{"x": x + gap, "y": y, "id": number} for number, gap in enumerate(gaps)]
+        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
+
+    x, y = tab.pixel((0, 0))
+    with tab.changing():
+        touch("Start", -30, 30)
+        for gap in (40, 50, 60):
+            touch("Move", -gap, gap)
+        touch("End")
+    assert tab.maps()[1]["extent"] == pytest.approx(np.divide(whole, 2), abs=0.02)
+    assert (tab.link["probe"], tab.faults) == (str(point), [])
+    tablet.close()
+
+
+def test_the_charts_follow_the_theme(tab):
+    tab.visit(f"{SMALL}&theme=light")
+    painted = "viewsOnShow('curves')[0].canvas_view.primary.canvas.toDataURL()"
+    light = tab.page.evaluate(painted)
+    tab.press("Switch between light and dark")
+    tab.wait_until(lambda: tab.page.evaluate(painted) != light)
+    tab.press("Switch between light and dark")
+    tab.wait_until(lambda: tab.page.evaluate(painted) == light)
+
+
+def test_only_a_strategy_that_cannot_run_has_a_dashed_chip(tab):
+    tab.visit(f"{SMALL}&budget=2&model=naive-bayes&strategies=mli[model=logistic],entropy")
+    unfit = tab.text(".unfit").split()
+    assert ("mli" in unfit, {"mli[model=logistic]", "entropy"} & {*unfit}) == (True, set())
+
+
+@pytest.mark.parametrize("page", ["explore", "preferences", "benchmark"])
+def test_every_page_renames_and_hides_bands_as_its_link_says(tab, page):
+    tab.visit(f"{SMALL}&page={page}&repetitions=5&budget=3&hide=bands&rename=ueer=Ours,gone=Other")
+    expect(tab.page.locator(f"#{page} .key").first).to_contain_text("Ours")
+    assert tab.page.locator(f"#{page}").get_by_text("ueer").filter(visible=True).count() == 0
+    (plot,) = tab.page.evaluate("readPlots('curves')")
+    assert ("Ours" in plot["curves"]["name"], plot["bands"]["ys"]) == (True, [])
+    tab.button("Export").click()
+    expect(tab.page.locator(".command")).to_contain_text("--rename ueer=Ours ")
+    tab.page.keyboard.press("Escape")
+
+
 def test_the_game_is_played_again_on_the_same_data_and_exported_blind(tab):
     tab.visit(f"{SMALL}&budget=2&edits=flip_3&tool=play&step=0")
     trial = trial_of(tab)[1]
@@ -257,6 +313,28 @@ def test_the_benchmark_follows_its_file_and_opens_any_trial(tab, results):
     expect(tab.page.locator(".intro [role=alert]")).to_be_visible()
     bench(results, "moons")
     expect(names).to_have_text(["moons"])
+
+
+def test_a_trial_on_a_users_table_opens_once_that_table_is_uploaded(context, tmp_path):
+    content = as_csv(patients(60))
+    table = read_upload("mine.csv", content, Reading(label="town", drop=["visits"]))
+    plan = make_plan([table], ["random", "entropy[batch=2]"], RunSettings(budget=4), 2)
+    list(run_plan(plan, tmp_path / "own.sqlite", jobs=1))
+    cells = load_results(tmp_path / "own.sqlite").query("strategy == 'random' and trial == 1")
+    with Server("--results", tmp_path / "own.sqlite") as server:
+        tab = BrowserTab(context, server, "page=benchmark&measure=accuracy")
+        with tab.changing():
+            tab.choose("Open a trial in Explore", "1")
+        assert "needs mine.csv" in tab.text(".message")
+        tab.upload("mine.csv", as_csv(patients(50)))
+        expect(tab.page.get_by_role("dialog")).to_contain_text("had other contents")
+        tab.page.keyboard.press("Escape")
+        tab.upload("renamed.csv", content)
+        tab.wait_until(lambda: tab.link.get("trial") == "1")
+        tab.settle()
+        np.testing.assert_allclose(tab.curves()["random"], cells.accuracy.item())
+        assert (tab.text("output:visible"), tab.faults) == ("Round 4 of 4", [])
+        tab.page.close()
 
 
 def test_from_an_upload_to_the_answer(tab, context, tmp_path):

@@ -1,4 +1,4 @@
-"""What the Preferences page shows, and how its range of queries moves. No browser."""
+"""What the Preferences page shows, and how its range of rounds moves. No browser."""
 
 import numpy as np
 import pytest
@@ -30,6 +30,30 @@ def test_a_range_past_the_last_query_is_cut_to_fit():
     for counted, fitted in [((5, 20), (5, 8)), ((9, 20), None)]:
         (outcome,) = LatestRepetitions().contents(SOURCE, LINK.with_(size=10, rounds=counted))
         assert (type(outcome), outcome.link["rounds"]) == (Correction, fitted)
+
+
+def test_with_batches_the_range_counts_rounds():
+    link = LINK.with_(batch=4, budget=10, repetitions=3)
+    (outcome,) = LatestRepetitions().contents(SOURCE, link.with_(rounds=(2, 9)))
+    assert outcome.link["rounds"] == (2, 3)
+    assert rounds.queries_in(outcome.link, 10) == (5, 10)
+    assert rounds.sweep_to(link, link.count_rounds(10), 9)["rounds"] == (3, 3)
+
+
+@pytest.mark.parametrize(("maps", "shown"), [("preference", ["entropy"]), ("difference", [])])
+def test_a_run_that_ends_before_the_range_stops_no_other(maps, shown):
+    names = ["entropy", "entropy[batch=5]"]
+    link = LINK.with_(strategies=names, against=names[1], budget=10, rounds=(3, 6), maps=maps)
+    *_, content = LatestRepetitions().contents(SOURCE, link)
+    assert (list(content.shades), list(content.learning.curves)) == (shown, [*names, "random"])
+    assert ("spent before round 3" in content.remarks.get("entropy", "")) == (not shown)
+
+
+def test_the_level_of_all_labels_is_not_shown_beside_another_model():
+    for name, is_shown in (("entropy", True), ("entropy[model=naive-bayes]", False)):
+        link = LINK.with_(strategies=name, repetitions=2, budget=2)
+        *_, content = LatestRepetitions().contents(SOURCE, link)
+        assert (content.learning.reference is not None) == is_shown
 
 
 def test_dropping_a_strategy_keeps_the_others_repetitions():

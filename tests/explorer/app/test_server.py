@@ -107,10 +107,3 @@ def test_a_download_that_hangs_or_fails_says_so_and_leaves_the_page_alive(contex
             tab.press("moons")
             assert (tab.text(".problem"), tab.faults) == ("", [])
             tab.page.close()
-
-
-def test_panel_still_marks_a_document_while_it_sends():
-    """The one private name of Panel's that the app relies on."""
-    from panel.io import document
-
-    assert "_WRITE_BLOCK" in document.schedule_write_events.__code__.co_names

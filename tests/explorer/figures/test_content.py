@@ -86,7 +86,7 @@ def test_hiding_part_of_a_trajectory_leaves_its_points_labelled(hide, lines, tex
     whole, part = (figures.prepare("trajectory", hide=h, **given) for h in ((), hide))
     assert marks_in(part.figure()) == marks_in(whole.figure())
     assert sorted(map(len, marks_in(part.figure()).values())) == [2, 6, 32]
-    [panel] = part.content.series.maps["mmc"].values()
+    [panel] = part.content.screen.maps["mmc"].values()
     assert (len(panel.path), len(part.figure().axes[0].texts)) == (lines, texts)
 
 
@@ -96,7 +96,7 @@ def test_a_figure_of_the_game_keeps_the_unlabelled_classes_to_itself():
     assert rows[["pool", "next", "query"]].tolist() == [0, 0, 6]
     dots = max(picture.figure().axes[0].lines, key=lambda line: len(line.get_xdata()))
     assert (len(dots.get_xdata()), dots.get_mfc()) == (35, palette.UNKNOWN_CLASS.fill)
-    assert list(picture.in_format("html").content.series.stops) == [0, 1, 2, 3]
+    assert list(picture.in_format("html").content.screen.stops) == [0, 1, 2, 3]
 
 
 def test_the_reference_is_the_boundary_of_all_the_pools_labels():
@@ -120,6 +120,7 @@ def test_a_step_is_a_round_with_any_number_of_classes():
     assert asked["round"].tolist() == [1, 1, 1, 2, 2, 2, 3, 3, 3]
     assert asked["class"].tolist() == ["ABC"[k] for k in trial.y[asked.id.astype(int)]]
     assert all(words in picture.caption for words in ("3 classes", "2 rounds", "batches of 3"))
+    assert "highest" not in picture.caption
 
 
 @pytest.mark.parametrize("kind", [k for k, one in figures.KINDS.items() if not one.from_results])
@@ -131,8 +132,9 @@ def test_every_kind_takes_classes_batches_models_and_settings(kind):
     assert len(picture.figure().axes) >= 1 + (kind != "mean-curves")
 
 
-def test_a_players_picks_come_in_rounds_too():
-    picture = figures.prepare("trajectory", strategies="mmc", picks="9,8,7", batch=2, **SMALL)
+def test_a_players_picks_come_in_rounds_and_keep_to_the_budget_too():
+    given = SMALL | {"batch": 2, "budget": 3}
+    picture = figures.prepare("trajectory", strategies="mmc", picks="9,8,7,6", **given)
     rows = numbers(picture).query("layer == 'query' and strategy != 'mmc'").sort_values("query")
     assert (rows.id.tolist(), rows["round"].tolist()) == ([9, 8, 7], [1, 1, 2])
 

@@ -2,11 +2,16 @@
 
 import io
 import itertools
+import subprocess
+import sys
 
 import numpy as np
 import pytest
+from fontTools.ttLib import TTFont
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
+from matplotlib.font_manager import findfont
 from matplotlib.text import Text
 from PIL import Image
 from pypdf import PdfReader
@@ -121,6 +126,24 @@ def test_users_names_come_out_as_typed():
     assert [typed for typed in (name, *classes, "$/kg_$") if typed not in text] == []
 
 
+def test_a_fallback_font_without_a_bold_face_causes_no_warning(tmp_path):
+    font = TTFont(findfont("DejaVu Sans"))
+    for record in font["name"].names:
+        record.string = record.toUnicode().replace("DejaVu Sans", "Droid Sans Fallback")
+    font.save(tmp_path / "fallback.ttf")
+    code = """
+from matplotlib.font_manager import fontManager
+fontManager.addfont("fallback.ttf")
+from explorer.figures.drawing.style import FONTS
+from explorer.figures.drawing.text import width_of
+print("Droid Sans Fallback" in FONTS, width_of("title", bold=True) > 0)
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert (done.stdout, done.stderr) == ("True True\n", "")
+
+
 def test_a_run_as_a_gif(command):
     assert command("figure", "score", "--strategies", "eer", "--budget", 3, "-o", "run.gif")[0] == 0
     with Image.open("run.gif") as animation:
@@ -130,6 +153,8 @@ def test_a_run_as_a_gif(command):
 def test_strategies_shown_together_differ_in_colour_and_those_built_in_keep_theirs():
     colours = palette.strategy_colours([*strategies.names(), "mine", "loss:best"])
     assert len(set(colours.values())) == len(colours)
+    gaps = to_rgba_array(list(colours.values())) - to_rgba_array(palette.PLAYER)
+    assert np.linalg.norm(gaps, axis=1).min() > 0.2  # the player may meet any of them
     assert palette.strategy_colours(["aal"]) == {"aal": colours["aal"]}
 
 

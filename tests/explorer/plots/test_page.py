@@ -49,7 +49,7 @@ def test_four_strategies_and_twenty_steps_are_small_and_play(browser, tmp_path):
         expect(page.locator("output")).to_have_text("After 7 queries")
         for step in (0, 18):
             page.fill("input", str(step))
-            panel = picture.content.series.maps["mli"][step]
+            panel = picture.content.screen.maps["mli"][step]
             shades = page.evaluate(COLUMN, [2, 0, "image"])
             np.testing.assert_allclose(shades, panel.shades.ravel(), atol=1 / 256)
             marked = [*panel.trial.start, *panel.scores.queried, *panel.next_picks]

@@ -70,7 +70,7 @@ def test_the_curves_are_scikit_learns_measures_before_and_after_each_round(setti
             expected, abs=1e-5
         )
     followed = follow(trial, trace.queried).curves["accuracy"]
-    np.testing.assert_array_equal(followed[trace.counts], trace.curves["accuracy"])
+    np.testing.assert_array_equal(followed, trace.curves["accuracy"])
 
 
 def test_a_setting_in_a_name_is_the_same_run_as_the_runs_setting():

@@ -11,8 +11,8 @@ from matplotlib.ticker import NullFormatter
 from matplotlib.transforms import Affine2D, ScaledTranslation
 
 from explorer.figures.drawing.arrangement import SMALL_PITCH, Panel, Room, around, arrange
-from explorer.figures.drawing.layout import TITLE_PAD, FilledSlot, PlateLayout, lay_out
-from explorer.figures.drawing.legend import FittedLegend, PlateLegend
+from explorer.figures.drawing.layout import TITLE_PAD, FilledSlot, PanelLayout, lay_out
+from explorer.figures.drawing.legend import FigureLegend, FittedLegend
 from explorer.figures.drawing.style import (
     HAIRLINE,
     LINE,
@@ -30,7 +30,7 @@ ABOVE_ALL = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Plate:
+class PanelFigure:
     """`legend` is made once the size of a panel is known, on which what it can show depends.
 
     `aspect` is a panel's height over its width. `heading` is one line above all panels. Four
@@ -38,7 +38,7 @@ class Plate:
     """
 
     panels: Sequence[Panel]
-    legend: Callable[[Room], PlateLegend]
+    legend: Callable[[Room], FigureLegend]
     width: str
     aspect: float = 1.0
     least_pitch: float = SMALL_PITCH
@@ -97,7 +97,7 @@ def _paint(ax: Axes, panel: Panel, room: Room) -> None:
 
 
 def _draw_slot(
-    figure: Figure, layout: PlateLayout, filled: FilledSlot, left: float, top: float
+    figure: Figure, layout: PanelLayout, filled: FilledSlot, left: float, top: float
 ) -> None:
     slot, width, height = filled.slot, layout.width, layout.height
     ax = figure.add_axes(box(figure, left, top, width, height))

@@ -22,7 +22,7 @@ BLANK = "#f2f4f7"
 MOST_COLUMNS = 4
 
 
-def sources(*columns: str) -> ColumnDataSource:
+def empty_source(*columns: str) -> ColumnDataSource:
     return ColumnDataSource({column: [] for column in columns}, syncable=False)
 
 
@@ -50,12 +50,12 @@ class MapPlot:
         )
         self._colormap: Colormap | None = None
         self.colours = LinearColorMapper(palette=[BLANK], low=0, high=255)
-        self._image = sources("image", "value", "x", "y", "dw", "dh")
+        self._image = empty_source("image", "value", "x", "y", "dw", "dh")
         image = self.plot.image(source=self._image, color_mapper=self.colours, name="image")
         self.hover = HoverTool(renderers=[image], attachment="above", show_arrow=False)
         self.plot.add_tools(self.hover)
         self.add_beneath_lines()
-        self._lines = sources("xs", "ys", "colour", "width", "alpha", "dash")
+        self._lines = empty_source("xs", "ys", "colour", "width", "alpha", "dash")
         self.plot.multi_line(
             "xs",
             "ys",

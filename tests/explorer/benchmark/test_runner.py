@@ -11,11 +11,11 @@ import synthetic
 from explorer.benchmark import (
     Key,
     compare,
+    in_memory,
     make_plan,
     read_results,
     run_plan,
     summarise,
-    waiting,
     worker,
 )
 from explorer.benchmark.forecast import Forecast, Timing
@@ -129,7 +129,7 @@ def test_a_worker_of_another_version_refuses():
 def test_comparing_answers_from_the_fifth_trial_on_and_leaves_nothing(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(waiting, "FIRST_ANSWER_SECONDS", 1000)
+    monkeypatch.setattr(in_memory, "FIRST_ANSWER_SECONDS", 1000)
     others = set(psutil.Process().children())
     updates = list(compare(replace(load_named("wine"), own=True), NAMES, SETTINGS, 8))
     trials = [summarise(results).sets[0].trials for _, results in updates if results]
@@ -140,7 +140,7 @@ def test_comparing_answers_from_the_fifth_trial_on_and_leaves_nothing(tmp_path, 
 
 def test_comparing_caps_the_candidates_where_an_answer_would_be_slow_and_says_so(monkeypatch):
     slow = Forecast({("big", "eer"): Timing(1998, {32: 10.0, 256: 80.0})})
-    monkeypatch.setattr(waiting, "forecasts", lambda jobs, pairs: [slow])
+    monkeypatch.setattr(in_memory, "forecasts", lambda jobs, pairs: [slow])
     table = Table("big", *synthetic.sample("xor", 4000, seed=0), own=True)
     *_, (_, results) = compare(table, ["eer"], RunSettings(budget=3), 1)
     summary, cap = summarise(results), results.settings.candidates

@@ -74,12 +74,18 @@ class Goal(NamedTuple):
 class Field(NamedTuple):
     """The candidates are these `rows` of all the rows' `coordinates`.
 
+    The entropy is summed over `summed`, of which `pool` are the `pool_rows`. Those are the
+    coordinates again, or else the features, in which `basis` and each candidate's own direction
+    outside it then lie.
     `table` to `lean` are the candidates' `Outside`, and `rounded_table` is in single precision.
     `guesses` has the weights of each row's last far refit, which had the label in `guessed`.
     """
 
     coordinates: Array
     rows: Array
+    summed: Array
+    basis: Array
+    directions: Array
     pool_rows: Array
     pool: Array
     table: Array
@@ -107,7 +113,7 @@ class Standing(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """Refits of `members` among the candidates. `inside` are their weights on the pool's span."""
+    """Refits of `members` among the candidates. `inside` are their weights on `Field.pool`."""
 
     members: Array
     each: Array
@@ -139,7 +145,7 @@ def contest(G: Objective, goal: Goal, field: Field, wanted: int, alone: bool, co
     single = goal.entropy > 0 and len(field.coordinates) >= PANEL
     memory, room = reserve(single_room(len(field.coordinates) * single, rank))
     if single:
-        fill_panels(field.coordinates, rank, field.pool_rows, room)
+        fill_panels(field.summed, rank, field.pool_rows, room)
     least_objective = open_standing(G, goal, field, standing, batch)
 
     for turn in range(2 * len(goal.precisions)):
@@ -366,12 +372,25 @@ def split_weights(field: Field, batch: Batch, size: int) -> None:
         c, weights = batch.members[i], batch.weights[i]
         inside, rounded = batch.inside[i], batch.rounded[i]
         factor, lean = 0.0, weights
-        if field.table.size:
+        if field.directions.size:
+            in_features(weights, field.basis, field.directions[c], inside)
+            weights = lean = inside
+        elif field.table.size:
             factor, lean = weights[-1] * field.scale[c], field.lean[c]
             batch.table_rows[i] = field.table_rows[c]
         batch.factors[i] = factor
         for j in range(len(inside)):
             inside[j] = rounded[j] = weights[j] - factor * lean[j]
+
+
+@helper
+def in_features(weights: Array, basis: Array, outside: Array, out: Array) -> None:
+    for j in range(len(out)):
+        out[j] = weights[-1] * outside[j]
+    for i in range(len(basis)):
+        weight, direction = weights[i], basis[i]
+        for j in range(len(out)):
+            out[j] += weight * direction[j]
 
 
 @helper

@@ -36,7 +36,7 @@ OBJECTIVE_PRECISIONS = np.array([1e-3, 0.1, 1e-3, 1e-7, EXACT])
 # In the units of `Fit.work`. A contest of this size takes about a millisecond.
 WORK_FOR_THREADS = 40_000_000
 
-_NO_TABLE = np.empty((0, 0), np.float32)
+_NO_TABLE, _NO_SINGLES = np.empty((0, 0)), np.empty((0, 0), np.float32)
 
 
 def goal_of(criterion: Callable[[Any], Floats], rule: str, uses_P: bool) -> Goal:
@@ -53,7 +53,9 @@ def leading_costs(fit: BinaryFit, goal: Goal, rows: Indices, wanted: int) -> Flo
     """The cost of each of these rows of the problem, or ∞ if it is not among the `wanted` least."""
     span = fit.space.span
     parts = thread_count() if fit.work(len(rows)) > WORK_FOR_THREADS else 1
-    if goal.entropy and span.open and not (span.mild and span.problem.gram is not None):
+    if goal.entropy and span.sums_in_features:
+        parts = max(parts, -(-len(rows) * span.problem.features // TABLE_SIZE))
+    elif goal.entropy and span.open and not (span.mild and span.problem.gram is not None):
         parts = max(parts, -(-len(rows) * span.problem.count // TABLE_SIZE))
     if parts == 1:
         return cost_bounds(fit, goal, rows, wanted, alone=True)[0]
@@ -69,14 +71,17 @@ def leading_costs(fit: BinaryFit, goal: Goal, rows: Indices, wanted: int) -> Flo
 def cost_bounds(fit: BinaryFit, goal: Goal, rows: Indices, wanted: int, alone: bool) -> Floats:
     """The lower and the upper bounds with which one contest ends."""
     space, span, bounds = fit.space, fit.space.span, np.empty((2, len(rows)))
-    outside, rounded = NO_OUTSIDE, _NO_TABLE
-    if span.open and goal.entropy:
+    outside, rounded = NO_OUTSIDE, _NO_SINGLES
+    summed: tuple[Any, ...] = span.coordinates, _NO_TABLE, _NO_TABLE
+    if goal.entropy and span.sums_in_features:
+        summed = span.problem.rows, span.basis, span.directions(span.place_rows(rows))
+    elif goal.entropy and span.open:
         outside = span.outside(span.place_rows(rows), for_margins=True)
         whole = outside.table is space.problem.gram
         rounded = space.problem.rounded_gram if whole else outside.table.astype(np.float32)
     # Copies, since numba would compile again for a read-only array.
-    pool = space.pool_rows.copy(), space.pool_inside
-    field = Field(span.coordinates, rows.copy(), *pool, *outside, rounded, *span.guesses)
+    pool = space.pool_rows.copy(), space.summed_pool if goal.entropy else _NO_TABLE
+    field = Field(span.coordinates, rows.copy(), *summed, *pool, *outside, rounded, *span.guesses)
     if not contest(fit.solver.objective, goal, field, wanted, alone, bounds):
         raise ConvergenceError
     return bounds

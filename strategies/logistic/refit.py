@@ -67,7 +67,7 @@ class BinaryRefit(Refit):
         total = np.empty(len(self))
         for part, fits in self._parts():
             weights, *table = self.in_kernel_form(self.fitted[part], part)
-            sum_entropy(self.space.pool_inside, weights, fits, *table, total[part])
+            sum_entropy(self.space.summed_pool, weights, fits, *table, total[part])
         return total
 
     @lazy
@@ -120,8 +120,8 @@ class BinaryRefit(Refit):
         if not span.open or not len(added):
             return self.fitted[:, : span.rank] @ inside.T
         inner = added.products(candidates.points)
-        scale, lean = span.leaning(self.space.place(added), others, inner)
-        weights, factors = _leant(self.fitted.reshape(-1, len(added), span.size), scale, lean)
+        scale, lean = span.outside_against(self.space.place(added), others, inner)
+        weights, factors = _for_table(self.fitted.reshape(-1, len(added), span.size), scale, lean)
         margins = weights @ inside.T
         for own, factor in zip(margins, factors, strict=True):
             own += factor[:, None] * inner
@@ -138,11 +138,15 @@ class BinaryRefit(Refit):
         self, fitted: Floats, part: slice
     ) -> tuple[Floats, Floats, Indices, Indices, Floats]:
         """Fits of these points as the kernels take them: weights, and a table for the outside."""
-        if not self.space.span.open:
+        span = self.space.span
+        if span.sums_in_features:
+            along = fitted[..., -1:] * span.directions(self.points[part])
+            fitted = span.in_features(fitted[..., :-1]) + along
+        if span.sums_in_features or not span.open:
             no_factors = np.empty((0,) * (fitted.ndim - 1))
             return np.ascontiguousarray(fitted), _NO_TABLE, _NO_ROWS, _NO_ROWS, no_factors
-        outside = self.space.span.outside(self.points[part], for_margins=True)
-        weights, factors = _leant(fitted, outside.scale, outside.lean)
+        outside = span.outside(self.points[part], for_margins=True)
+        weights, factors = _for_table(fitted, outside.scale, outside.lean)
         columns = self.space.pool_rows.copy()  # numba would compile again for a read-only array
         return weights, outside.table, outside.table_rows, columns, factors
 
@@ -161,7 +165,7 @@ class BinaryRefit(Refit):
             yield part, np.arange(len(self.labels[part]))
 
 
-def _leant(fitted: Floats, scale: Floats, lean: Floats) -> tuple[Floats, Floats]:
+def _for_table(fitted: Floats, scale: Floats, lean: Floats) -> tuple[Floats, Floats]:
     """Weights for what is inside the span, and factors for the table of an `Outside`."""
     factors = fitted[..., -1] * scale
     return fitted[..., :-1] - factors[..., None] * lean, factors

@@ -88,7 +88,7 @@ class OneVsRestRefit(Refit):
     @lazy
     def pool_entropy(self) -> Floats:
         space, first = self.space, self.parts[0]
-        pool, totals = space.pool_inside, []
+        pool, totals = space.summed_pool, []
         fitted = np.array([part.fitted for part in self.parts])
         fitted = fitted.reshape(2 * self.classes, self.count, -1)
         for part in table_blocks(self.count, space.problem.count if space.span.open else 1):

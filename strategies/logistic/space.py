@@ -29,6 +29,13 @@ class Space:
     def pool_inside(self) -> Floats:
         return np.asarray(self.span.inside.take(self.pool_rows, axis=0))
 
+    @lazy
+    def summed_pool(self) -> Floats:
+        """The pool as the kernels that sum its entropy take it."""
+        if self.span.sums_in_features:
+            return np.asarray(self.problem.rows.take(self.pool_rows, axis=0))
+        return self.pool_inside
+
     def place(self, points: Points) -> Placed:
         if points.placed is None:
             span, rows = self.span, points.rows

@@ -21,7 +21,7 @@ from strategies.arrays import (
     table_blocks,
     take,
 )
-from strategies.problem import Problem
+from strategies.problem import MOST_GRAM_ROWS, Problem
 
 # Rows this narrow keep their own coordinates.
 NARROW = 12
@@ -34,6 +34,8 @@ WELL_CONDITIONED = 1e8
 # A weight outside is at most C times the length outside. So up to this C‖x‖², the digits that a
 # close point loses do not show in the margins.
 MILD = 1e4
+# The widest rows that are quicker to sum over than a table: one made anew, and the Gram matrix.
+WIDEST_SUMMED, WIDEST_SUMMED_BESIDE_GRAM = 800, 48
 
 
 @dataclass
@@ -83,6 +85,7 @@ class Span:
         self.rank = inside.shape[1]
         self.open = self.rank < problem.features + 1
         self.size = self.rank + self.open
+        self.sums_in_features = self.open and self.well_conditioned and _is_long_and_narrow(problem)
 
     @classmethod
     def of(cls, problem: Problem, C: float, labeled: Indices) -> "Span":
@@ -169,6 +172,12 @@ class Span:
         inside, squares = products(narrowed, self.basis), squared_norms(narrowed) + left_out
         return Placed(self._completed(inside, narrowed, squares, left_out), None, narrowed)
 
+    def directions(self, points: Placed) -> Floats:
+        """In an open span, the unit vector along each point's part outside, or 0."""
+        assert self.basis is not None
+        inside, scale, _ = _split(points, careless=True)
+        return _residuals(self.basis, self._narrowed(points), inside) * scale[:, None]
+
     def outside(self, points: Placed, for_margins: bool = False) -> Outside:
         """For an open span. Unless the problem keeps its Gram matrix, this makes points × rows."""
         assert self.basis is not None
@@ -181,22 +190,24 @@ class Span:
             table = products(self._narrowed(points), self.problem.rows)
         else:
             table = gram[points.rows]
-        self._mend(points, close, self.problem.rows, table, lean)
+        self._redo_close(points, close, self.problem.rows, table, lean)
         return Outside(table, np.arange(len(table)), scale, lean)
 
-    def leaning(self, points: Placed, others: Placed, inner: Floats) -> tuple[Floats, Floats]:
+    def outside_against(
+        self, points: Placed, others: Placed, inner: Floats
+    ) -> tuple[Floats, Floats]:
         """`scale` and `lean` as in `Outside`, for the table of `inner` products with the others.
 
-        It mends the rows of that table in which a close point would lose digits.
+        It redoes the rows of that table in which a close point would lose digits.
         """
         assert self.basis is not None
         # Two points from elsewhere may also meet in columns that no row uses.
         unseen = points.rows is None and others.rows is None and self.problem.used is not None
         lean, scale, close = _split(points, self.mild or unseen)
-        self._mend(points, close, self._narrowed(others) if len(close) else None, inner, lean)
+        self._redo_close(points, close, self._narrowed(others) if len(close) else None, inner, lean)
         return scale, lean
 
-    def _mend(
+    def _redo_close(
         self, points: Placed, close: Indices, others: Matrix, table: Floats, lean: Floats
     ) -> None:
         """For the close points, put the products of their parts outside in the table."""
@@ -221,6 +232,12 @@ class Span:
             outside[which] = squared_norms(_residuals(self.basis, narrowed[which], inside[which]))
             outside[which] += left_out[which] if isinstance(left_out, np.ndarray) else left_out
         return with_column(inside, np.sqrt(outside * (outside > INSIDE**2 * squares)))
+
+
+def _is_long_and_narrow(problem: Problem) -> bool:
+    """Whether a sum over the pool is quicker with each refit's weights taken back to features."""
+    widest = WIDEST_SUMMED if problem.count > MOST_GRAM_ROWS else WIDEST_SUMMED_BESIDE_GRAM
+    return problem.used is None and problem.features <= min(widest, problem.count // 40)
 
 
 def _split(points: Placed, careless: bool = False) -> tuple[Floats, Floats, Indices]:

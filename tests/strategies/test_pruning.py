@@ -13,7 +13,7 @@ from strategies.kernels import single
 from strategies.kernels.contest import EXACT
 from strategies.kernels.descent import FROM_NEIGHBOURS
 from strategies.kernels.lanes import load_run, numbers_of, release, reserve, singles_of
-from strategies.logistic import query, refit
+from strategies.logistic import query, refit, span
 from strategies.logistic.query import cost_bounds
 from strategies.logistic.solver import Solver
 from tests.oracle import CRITERIA, RULES, tolerance
@@ -112,6 +112,40 @@ def test_a_contest_in_parts_has_the_same_winners(shape, monkeypatch):
     with strategies.threads(3):
         picks = strategy.pick(state, 4)
     assert picks.tolist() == np.argsort(-strategy.scores(state))[:4].tolist()
+
+
+@pytest.mark.parametrize("C", [0.1, 100.0, 1e4])
+@pytest.mark.parametrize("labeled", [0, 6, 60])
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_long_table_is_summed_in_its_features_with_the_same_result(
+    classes, labeled, C, monkeypatch
+):
+    X, y = table("narrow", 560, classes=classes)
+    X = np.hstack([X, np.eye(5)[np.arange(560) % 5]])  # with the constant, one column too many
+    X[-1], X[-4:-1] = 10 * X[-1], X[:3] + [[1e-3], [1e-7], [0]] * X[-4:-1]
+
+    def grown():
+        state = strategies.state_of(X, y, [], C)
+        for row in range(labeled):
+            state = state.after(0, state.labels[::-1][int(y[row] > 0)] if classes == 2 else y[row])
+        return state
+
+    state, eer, others = grown(), strategies.get("eer[spread=1]"), 2 * X[:9] + 1
+    monkeypatch.setattr(span, "WIDEST_SUMMED_BESIDE_GRAM", 0)
+    by_table = grown()
+    assert [s.binary[0].fit.space.span.sums_in_features for s in (state, by_table)] == [True, False]
+    for points in (others, None):
+        scores = eer.scores(by_table, points)
+        np.testing.assert_allclose(eer.scores(state, points), scores, rtol=1e-10)
+    assert (scores[eer.pick(state, 3)] >= np.sort(scores)[:-4:-1] - tolerance(scores) / 100).all()
+    if classes == 2:
+        pool, function = by_table.candidates(), eer.function
+        exact = function.rule(pool.P, by_table.judge(function.criterion, pool, TIGHT))
+        for precision in (1.0, 1e-3, 1e-5, EXACT):
+            goal = function.goal._replace(precisions=np.full(2, precision))
+            low, high = cost_bounds(state.fit, goal, state.pool_rows, len(pool), alone=False)
+            assert (low <= exact * (1 + refitting.ROUNDING)).all()
+            assert (exact <= high * (1 + refitting.ROUNDING)).all()
 
 
 def test_the_entropy_in_single_precision_keeps_its_bound():

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import FunctionType
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -42,7 +43,8 @@ class Problem:
         self.rows, _ = self.narrowed(X)
         self.squared_norms = squared_norms(self.rows)
         self.longest = float(np.sqrt(self.squared_norms.max(initial=1.0)))
-        self._known: WeakKeyDictionary[Callable[[Matrix], Any], Any] = WeakKeyDictionary()
+        self._by_name: dict[Any, Any] = {}
+        self._by_identity: WeakKeyDictionary[Any, Any] = WeakKeyDictionary()
         self._lock = threading.RLock()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -65,10 +67,12 @@ class Problem:
 
     def once(self, compute: Callable[[Matrix], Value]) -> Value:
         """`compute(X)`, kept for the rest of the run."""
+        name = _lasting_name(compute)
+        known: Any = self._by_name if name else self._by_identity
         with self._lock:
-            if compute not in self._known:
-                self._known[compute] = compute(self.X)
-            return self._known[compute]
+            if (key := name or compute) not in known:
+                known[key] = compute(self.X)
+            return known[key]
 
     @property
     def gram(self) -> Floats | None:
@@ -79,6 +83,16 @@ class Problem:
     def rounded_gram(self) -> np.ndarray:
         """The same in single precision, for sums that wait on memory."""
         return np.asarray(self.gram, np.float32)
+
+
+def _lasting_name(compute: Any) -> Any:
+    """What a user's code shares with the copy of it that each round gets, if that settles it."""
+    if isinstance(compute, FunctionType):
+        bound = compute.__closure__ or compute.__defaults__ or compute.__kwdefaults__
+        return None if bound else (compute.__module__, compute.__code__)
+    if isinstance(compute, type) and "<locals>" not in compute.__qualname__:
+        return compute.__module__, compute.__qualname__
+    return compute if isinstance(compute, np.ufunc) else None
 
 
 def _gram(X: Matrix) -> Floats:

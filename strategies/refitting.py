@@ -33,7 +33,7 @@ LITTLE_WORK = 400_000
 class Criterion:
     """V(x, y), which judges a refitted model: smaller is better.
 
-    `floor`, given a refit at the tolerance `rough` or finer, lies between 0 and the exact V.
+    `lower_bound`, given a refit at the tolerance `rough` or finer, lies between 0 and the exact V.
     """
 
     name: str
@@ -43,7 +43,7 @@ class Criterion:
     own: bool = False
     needs_weights: bool = False
     limits: Mapping[str, Limits] = field(default_factory=dict)
-    floor: Callable[[Refit], Floats] | None = None
+    lower_bound: Callable[[Refit], Floats] | None = None
     rough: float = ROUGH
 
     def __call__(self, refit: Refit) -> Floats:
@@ -95,7 +95,9 @@ class Refitting:
         judge, rule = self.criterion, self.rule
         return Refitting(
             replace(
-                judge, function=bound(judge.function, values), floor=bound(judge.floor, values)
+                judge,
+                function=bound(judge.function, values),
+                lower_bound=bound(judge.lower_bound, values),
             ),
             replace(rule, function=bound(rule.function, values)),
         )
@@ -132,18 +134,18 @@ class Refitting:
         """This strategy as the kernel `contest` takes it, if it can."""
         if self.criterion.own or self.rule.own or self.criterion.name == "variance":
             return None
-        return goal_of(self.criterion, self.rule.name, self.rule.uses_P)
+        return goal_of(self.criterion, self.rule)
 
     def _pruned(self, state: State, candidates: Candidates, wanted: int) -> Floats:
-        """`leading`, for any criterion that has a floor and any number of classes.
+        """`leading`, for any criterion that has a lower bound and any number of classes.
 
-        Proof that none is dropped wrongly: every entry of `V` below is 0 or the criterion's floor,
-        so it is at most the exact V. The rule never falls when V rises, so `bounds` are at most
-        the exact costs. A candidate is dropped only if its bound exceeds `wanted` exact costs.
+        Proof that none is dropped wrongly: every entry of `V` below is 0 or a lower bound on the
+        exact V. The rule never falls when V rises, so `bounds` are at most the exact costs.
+        A candidate is dropped only if its bound exceeds `wanted` exact costs.
         """
-        floor, count, P = self.criterion.floor, len(candidates), candidates.P
+        lower_bound, count, P = self.criterion.lower_bound, len(candidates), candidates.P
         little = state.fit.work(count * (len(P) - 1)) < LITTLE_WORK or 2 * wanted > count
-        if floor is None or self.rule.settled_by is None or little or not state.fit.compiled:
+        if lower_bound is None or self.rule.settled_by is None or little or not state.fit.compiled:
             return self(state, candidates)
 
         V, costs = np.zeros(P.shape), np.full(count, np.inf)
@@ -173,7 +175,7 @@ class Refitting:
         for rows, tolerance in passes:
             if len(alive) > batch:
                 labels = None if rows is None else state.labels[rows[alive]]
-                values = self._values(floor, state, candidates, alive, tolerance, labels)
+                values = self._values(lower_bound, state, candidates, alive, tolerance, labels)
                 V[slice(None) if rows is None else rows[alive], alive] = values
                 alive = settle(batch)
         while len(alive):

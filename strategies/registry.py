@@ -11,8 +11,8 @@ from strategies.parameters import check_limits, declared
 from strategies.refitting import Criterion, Refitting, Rule
 from strategies.scoring import Strategy
 from strategies.spelling import Limits, Plain, unknown
-from strategies.two_classes import TwoClassStrategy, reads_two_rows_only
 from strategies.usercode.reach import PLUGIN_PACKAGES, unwrapped
+from strategies.usercode.two_classes import reads_two_rows_only
 
 # What the name of a plug-in file's module starts with.
 FILE_MODULE = "prefmap_plugin_"
@@ -162,8 +162,7 @@ def compose(
     formula = (
         f"−{combine.formula},  V = {judge.formula}" if judge.formula and combine.formula else ""
     )
-    kind = TwoClassStrategy if judge.own and reads_two_rows_only(judge.function) else Strategy
-    return kind(
+    return Strategy(
         name=name or f"{judge.name}:{combine.name}",
         function=refitting,
         family=family or "composed",
@@ -171,6 +170,7 @@ def compose(
         formula=formula,
         own=judge.own or combine.own,
         needs_weights=judge.needs_weights,
+        two_rows_only=judge.own and reads_two_rows_only(judge.function),
         parts=refitting.terms,
         parameters=of_judge | of_rule,
         limits={**judge.limits, **combine.limits},
@@ -220,7 +220,7 @@ def described(what: str, function: Any, name: str, **details: Any) -> Any:
     facts = {"name": checked_name(what, name), "function": function, "summary": summary, "own": own}
     if what == "strategy":
         facts |= {"family": "plug-in", "parameters": declared(function)}
-        kind = TwoClassStrategy if own and reads_two_rows_only(function) else Strategy
+        facts["two_rows_only"] = own and reads_two_rows_only(function)
     return kind(**facts | details)
 
 

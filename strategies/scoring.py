@@ -42,6 +42,7 @@ class Strategy:
     flat: bool = False
     pool_only: bool = False
     needs_weights: bool = False
+    two_rows_only: bool = False
     choose: Callable[[State, Candidates, int], Any] | None = None
     parts: Callable[[State, Candidates], Terms] | None = None
     parameters: Mapping[str, Plain] = field(default_factory=dict)
@@ -98,7 +99,7 @@ class Strategy:
 
     def terms(self, state: State, candidates: Candidates) -> Terms:
         """What the scores are made of: a value for each candidate, or a row of them by label."""
-        parts = self._call(self.parts, state, candidates) if self.parts else {}
+        parts = self._call(self.parts, state, candidates, check=_terms) if self.parts else {}
         return {"P(y|x)": candidates.P} | parts
 
     def pick(self, state: State, count: int = 1, max_candidates: int | None = None) -> Indices:
@@ -151,6 +152,9 @@ class Strategy:
         try:
             if not (self.own or self.version):
                 return function(state, candidates, *more)
+            if self.two_rows_only:
+                instead = "all rows, or take the row from a parameter"
+                state.check_two_classes("only the rows P[0] or P[1]", instead)
             with blamed_on(f"Strategy {self.name!r}", function):
                 result = function(state, candidates, *more)
                 return check(result, len(candidates)) if check else result
@@ -181,6 +185,13 @@ def _indices(count: int) -> Callable[[Any, int], Indices]:
         return chosen
 
     return check
+
+
+def _terms(result: Any, size: int) -> Terms:
+    terms = result.items() if isinstance(result, Mapping) else None
+    if terms is None or any(np.shape(values)[-1:] != (size,) for _, values in terms):
+        raise BadResult("has `parts` that are not a dict with a value for each candidate")
+    return {str(name): np.asarray(values, float) for name, values in terms}
 
 
 def _unpacked(values: bytes) -> Strategy:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numba.core import event
 
-from strategies.builtin import floors
+from strategies.builtin import bounds
 from strategies.fitting import ROUGH
 from strategies.loop import run, score, state_of
 
@@ -18,7 +18,7 @@ def warm_up() -> None:
         score(name, X[:2], [1, -1], X[2:])
     run("eer", X, [1, -1, 1, -1], [0, 1], 1)
     wide = state_of(np.eye(41), np.arange(41) % 2, range(40))
-    floors.variance(wide.logistic("a floor").refit(wide.candidates().points, None, ROUGH))
+    bounds.variance(wide.logistic("a bound").refit(wide.candidates().points, None, ROUGH))
     score("eer", X[:3], [0, 1, 2], X[3:])
 
 

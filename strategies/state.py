@@ -170,8 +170,9 @@ class State:
         """V(x, y): the criterion of each refitted model, with a row for each of `labels`."""
         count = len(self.labels)
         blocks = (candidates.points[part] for part in self.refit_blocks(len(candidates), count))
-        values = (criterion(self.fit.refit(some, None, tolerance)) for some in blocks)
-        return np.hstack([np.reshape(value, (count, -1)) for value in values])
+        refits = (self.fit.refit(some, None, tolerance) for some in blocks)
+        values = (np.reshape(criterion(refit), len(refit)) for refit in refits)
+        return np.hstack([np.empty((count, 0)), *(value.reshape(count, -1) for value in values)])
 
     def refit_blocks(self, candidates: int, labels: int) -> Iterator[slice]:
         """Few enough candidates at a time that their refits' probabilities can be held."""
@@ -192,7 +193,7 @@ class Candidates:
         return len(self.points)
 
     def __getitem__(self, which: Any) -> "Candidates":
-        which = which if isinstance(which, slice) else np.arange(len(self))[which]
+        which = which if isinstance(which, slice) else np.arange(len(self))[which].ravel()
         positions = None if self.positions is None else self.positions[which]
         return Candidates(self.state, self.points[which], positions)
 

@@ -18,22 +18,22 @@ MOST_ROWS = 10_000
 
 
 def _terms(state: State, candidates: Candidates) -> Terms:
-    field = _Field(state)
-    beta = np.full(len(candidates), _best_beta(state, field))
-    return {"H(x)": candidates.entropy, "density d(x)": field.density(candidates), "β": beta}
+    process = _GaussianProcess(state)
+    beta = np.full(len(candidates), _best_beta(state, process))
+    return {"H(x)": candidates.entropy, "density d(x)": process.density(candidates), "β": beta}
 
 
 @strategy(family="adaptive", formula="H(x)^β d(x)^(1 − β)", parts=_terms)
 def aal(state: State, candidates: Candidates) -> Floats:
     """Mixes uncertainty with density, in the proportion whose pick promises the least error."""
-    field = _Field(state)
-    beta = _best_beta(state, field)
-    return candidates.entropy**beta * field.density(candidates) ** (1 - beta)
+    process = _GaussianProcess(state)
+    beta = _best_beta(state, process)
+    return candidates.entropy**beta * process.density(candidates) ** (1 - beta)
 
 
-def _best_beta(state: State, field: "_Field") -> float:
+def _best_beta(state: State, process: "_GaussianProcess") -> float:
     pool = state.candidates()
-    entropy, density = pool.entropy, field.density(pool)
+    entropy, density = pool.entropy, process.density(pool)
     picks = [first_best(entropy**beta * density ** (1 - beta)) for beta in BETAS]
     positions, nominee_of_beta = np.unique(picks, return_inverse=True)
     nominees = pool[positions]
@@ -83,7 +83,7 @@ class _Kernel:
         return X if self.centre is None else X - self.centre
 
 
-class _Field:
+class _GaussianProcess:
     """The Gaussian process conditioned on the pool.
 
     With P the precision of all rows, that of the pool alone is P − P_·L P_LL⁻¹ P_L·, so one

@@ -1,18 +1,18 @@
 """Criteria judge a refitted model. Smaller is better."""
 
 from strategies.arrays import Floats
-from strategies.builtin import floors
+from strategies.builtin import bounds
 from strategies.fitting import Refit
 from strategies.registry import criterion
 
 
-@criterion(formula="Σ_U H⁺(u)", floor=floors.entropy)
+@criterion(formula="Σ_U H⁺(u)", lower_bound=bounds.entropy)
 def entropy(refit: Refit) -> Floats:
     """The uncertainty left in the pool."""
     return refit.pool_entropy
 
 
-@criterion(formula="Σ_L⁺ log(1 + exp(−y w⁺·x))", floor=floors.loss)
+@criterion(formula="Σ_L⁺ log(1 + exp(−y w⁺·x))", lower_bound=bounds.loss)
 def loss(refit: Refit) -> Floats:
     """The loss on the labelled rows and the new one."""
     return refit.labeled_loss
@@ -20,7 +20,7 @@ def loss(refit: Refit) -> Floats:
 
 @criterion(
     formula="Σ_L⁺ log(1 + exp(−y w⁺·x)) + ‖w⁺‖²/2C",
-    floor=floors.objective,
+    lower_bound=bounds.objective,
     rough=1.0,
     needs_weights=True,
 )
@@ -31,7 +31,7 @@ def objective(refit: Refit) -> Floats:
 
 @criterion(
     formula="Σ_L⁺ log(1 + exp(−y w⁺·x)) + α Σ_U H⁺(u)",
-    floor=floors.combined,
+    lower_bound=bounds.combined,
     limits={"alpha": (0.0, 1e6)},
 )
 def combined(refit: Refit, alpha: float = 1.0) -> Floats:
@@ -41,7 +41,7 @@ def combined(refit: Refit, alpha: float = 1.0) -> Floats:
 
 @criterion(
     formula="Σ_U gᵀF⁻¹g,  g = v⁺(u) u,  F = Σ_L⁺ v⁺xxᵀ + I/C",
-    floor=floors.variance,
+    lower_bound=bounds.variance,
     needs_weights=True,
 )
 def variance(refit: Refit) -> Floats:

@@ -4,6 +4,7 @@ import numpy as np
 
 from strategies.arrays import Floats
 from strategies.registry import strategy
+from strategies.scoring import Terms
 from strategies.state import Candidates, State
 
 
@@ -19,7 +20,7 @@ def entropy(state: State, candidates: Candidates) -> Floats:
     return candidates.entropy
 
 
-def _mmc_terms(state: State, candidates: Candidates) -> dict[str, Floats]:
+def _mmc_terms(state: State, candidates: Candidates) -> Terms:
     v = np.sum([x.v for x in candidates.binary], axis=0)
     return {"v = p(1 − p)": v, "‖x‖": np.sqrt(candidates.squared_norm)}
 

@@ -11,7 +11,8 @@ Before any refit, with G₀ the current objective and m the candidate's margin,
     G₀ ≤ G* ≤ G₀ + ℓ(m),    0 ≤ loss ≤ G*,    0 ≤ entropy ≤ |U| log 2.
 
 After one with error ε, G − ε²/(CR²) ≤ G* ≤ G (see `descent`), and the loss and the entropy are
-within a factor exp(±ε) of exact (see `builtin.floors` and `single`), so within (1 − ε)^±1.
+within a factor exp(±ε) of exact (see `builtin.bounds` and `single_precision`), so within
+(1 − ε)^±1.
 
 A refit with the less likely label goes far, and mostly to where it went at the step before. So it
 starts from there. The bounds hold for any start, so a guess can cost time but never change a pick.
@@ -35,7 +36,7 @@ from strategies.kernels.lanes import (
     release,
     reserve,
 )
-from strategies.kernels.single import (
+from strategies.kernels.single_precision import (
     NEGLIGIBLE,
     PANEL,
     SingleRoom,
@@ -273,13 +274,13 @@ def enter(
         c = entrants[seen]
         low, high = standing.low[side, c], standing.high[side, c]
         other = (standing.high if goal.combination == SMALLER else standing.low)[1 - side, c]
-        floor = combined(goal, low, standing.low[1 - side, c])
+        least = combined(goal, low, standing.low[1 - side, c])
         doubt = combined(goal, high, other) - combined(goal, low, other)
-        if standing.reached[side, c] <= precision or doubt <= precision * floor:
+        if standing.reached[side, c] <= precision or doubt <= precision * least:
             continue
         # The error that V may have, relative to itself. The smaller its term, the more.
         known = standing.reached[side, c] < inf or precision == EXACT
-        slack = precision * floor / high if known else precision / standing.share[side, c]
+        slack = precision * least / high if known else precision / standing.share[side, c]
         if goal.objective:
             batch.tolerances[size] = G.longest * sqrt(G.C * slack * least_objective)
         else:

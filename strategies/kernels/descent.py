@@ -185,7 +185,7 @@ def weigh(G: Objective, w: LaneArray, margins: LaneArray, pull: LaneArray, v: La
 
 
 @helper
-def labelled_gradient(G: Objective, w: LaneArray, pull: LaneArray, out: LaneArray) -> None:
+def labeled_gradient(G: Objective, w: LaneArray, pull: LaneArray, out: LaneArray) -> None:
     multiply(G.columns, 0, len(G.start), pull, out, -G.shape)
     for j in range(len(G.start)):
         out[j] = w[j] * (1.0 / G.C) - out[j]
@@ -206,7 +206,7 @@ def weigh_start(G: Objective, room: DescentRoom) -> None:
     for j in range(len(G.start)):
         room.w[j] = splat(G.start[j])
     weigh(G, room.w, room.first_margins, room.first_pull, room.first_v)
-    labelled_gradient(G, room.w, room.first_pull, room.first_gradient)
+    labeled_gradient(G, room.w, room.first_pull, room.first_gradient)
     times_inverse(G, room.first_gradient, room.first_step)
 
 
@@ -290,7 +290,7 @@ def find_gradient(G: Objective, room: DescentRoom, at_start: bool) -> Lanes:
     """Returns its squared length."""
     n, k = G.rows.shape
     if not at_start:
-        labelled_gradient(G, room.w, room.pull, room.gradient)
+        labeled_gradient(G, room.w, room.pull, room.gradient)
     for j in range(k):
         room.gradient[j] -= room.pull[n] * room.x[j]
     return dot(room.gradient, room.gradient, k)

@@ -8,9 +8,9 @@ from scipy.special import expit, log_expit
 
 from strategies.arrays import Floats, Indices, Matrix, lazy, read_only
 from strategies.fitting import TIGHT, Fit, Model, normalised
+from strategies.logistic.one_vs_rest import OneVsRestRefit
 from strategies.logistic.plain import plain_fit
 from strategies.logistic.refit import BinaryRefit
-from strategies.logistic.rest import OneVsRestRefit
 from strategies.logistic.solver import Solver
 from strategies.logistic.space import Space
 from strategies.problem import SIGNS, Labelling, Points

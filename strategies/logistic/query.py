@@ -23,13 +23,8 @@ from strategies.logistic.model import BinaryFit
 from strategies.logistic.span import NO_OUTSIDE
 from strategies.parallel import map_in_threads, thread_count
 
-# How each built-in rule combines the labels' terms, and which of them most often settles it.
-RULES = {
-    "expected": (SUM, LIKELY),
-    "weighted": (LARGER, LIKELY),
-    "worst": (LARGER, UNLIKELY),
-    "best": (SMALLER, LIKELY),
-}
+# How each built-in rule combines the labels' terms.
+COMBINATIONS = {"expected": SUM, "weighted": LARGER, "worst": LARGER, "best": SMALLER}
 # Of the rounds. The objective is cheap to sum, and its costs lie far apart.
 PRECISIONS = np.array([1e-3, 1e-3, 1e-5, 1e-8, EXACT])
 OBJECTIVE_PRECISIONS = np.array([1e-3, 0.1, 1e-3, 1e-7, EXACT])
@@ -39,14 +34,16 @@ WORK_FOR_THREADS = 40_000_000
 _NO_TABLE, _NO_SINGLES = np.empty((0, 0)), np.empty((0, 0), np.float32)
 
 
-def goal_of(criterion: Callable[[Any], Floats], rule: str, uses_P: bool) -> Goal:
+def goal_of(criterion: Callable[[Any], Floats], rule: Any) -> Goal:
     """For a criterion that is linear in the loss, the objective and the pool's entropy."""
     # Unit vectors draw out its weights, so that its formula stands in one place.
     loss, penalty, entropy = np.eye(3)
     units = SimpleNamespace(labeled_loss=loss, squared_norm=penalty, C=0.5, pool_entropy=entropy)
     loss, objective, entropy = criterion(units).tolist()
     precisions = OBJECTIVE_PRECISIONS if objective else PRECISIONS
-    return Goal(loss - objective, objective, entropy, uses_P, *RULES[rule], precisions)
+    first_side = LIKELY if rule.settled_by == "likely" else UNLIKELY
+    weights = loss - objective, objective, entropy
+    return Goal(*weights, rule.uses_P, COMBINATIONS[rule.name], first_side, precisions)
 
 
 def leading_costs(fit: BinaryFit, goal: Goal, rows: Indices, wanted: int) -> Floats:

@@ -10,15 +10,15 @@ from strategies.errors import ConvergenceError
 from strategies.fitting import Refit
 from strategies.kernels.sums import sum_entropy, sum_loss
 from strategies.kernels.variance import sum_variance
-from strategies.kernels.variance_floor import floor_variance
+from strategies.kernels.variance_bound import bound_variance
 from strategies.logistic.solver import Solver
 from strategies.logistic.space import Space
 from strategies.logistic.span import NO_OUTSIDE
 from strategies.problem import SIGNS, Points
 from strategies.state import Candidates
 
-# The floor of the variance must take this many times fewer products than the variance itself.
-FLOOR_GAIN = 4
+# The bound on the variance must take this many times fewer products than the variance itself.
+BOUND_GAIN = 4
 
 _NO_TABLE, _NO_ROWS = np.empty((0, 0)), np.empty(0, np.intp)
 
@@ -85,11 +85,11 @@ class BinaryRefit(Refit):
         return total
 
     @lazy
-    def variance_floor(self) -> Floats:
+    def variance_bound(self) -> Floats:
         """At most `pool_variance`, and quicker to have."""
         space, solver, total = self.space, self.solver, np.empty(len(self))
         n, k = solver.rows.shape
-        if not space.span.well_conditioned or k * k / 2 < FLOOR_GAIN * (2 * k + n):
+        if not space.span.well_conditioned or k * k / 2 < BOUND_GAIN * (2 * k + n):
             return self.pool_variance
         pool = space.pool_inside, space.pool_rows.copy(), solver.tangents
         for part, fits in self._parts():
@@ -99,7 +99,7 @@ class BinaryRefit(Refit):
                 else NO_OUTSIDE
             )
             models = self.signed_points[part], self.fitted[part], fits
-            floor_variance(
+            bound_variance(
                 solver.rows, solver.columns, self.C, *models, *pool, outside, total[part]
             )
         return total

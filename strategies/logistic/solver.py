@@ -9,7 +9,7 @@ from strategies.fitting import TIGHT
 from strategies.kernels.arithmetic import FULL, LOWER
 from strategies.kernels.descent import FROM_NEIGHBOURS, FROM_START, NEAR, Objective, descend
 from strategies.kernels.lanes import WIDTH
-from strategies.kernels.variance_floor import Tangents
+from strategies.kernels.variance_bound import Tangents
 from strategies.logistic.space import Space
 
 # With so few coordinates a Hessian costs no more than a step without one.

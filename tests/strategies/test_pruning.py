@@ -9,7 +9,7 @@ import strategies
 from strategies import problem, refitting
 from strategies.batches import first_best
 from strategies.fitting import FINE, ROUGH, TIGHT
-from strategies.kernels import single
+from strategies.kernels import single_precision as single
 from strategies.kernels.contest import EXACT
 from strategies.kernels.descent import FROM_NEIGHBOURS
 from strategies.kernels.lanes import load_run, numbers_of, release, reserve, singles_of
@@ -46,7 +46,7 @@ def test_pruned_and_unpruned_agree(classes, criterion, shape, C, monkeypatch):
 @pytest.mark.parametrize("C", [0.1, 100.0, 1e4])
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("classes", [2, 3])
-def test_error_bounds_and_floors_hold(classes, shape, C, rough):
+def test_error_bounds_and_lower_bounds_hold(classes, shape, C, rough):
     state = state_for(shape, C, seed=1, classes=classes)
     points = state.candidates().points
     quick, exact = (state.binary[0].fit.refit(points, None, level) for level in (rough, TIGHT))
@@ -54,9 +54,9 @@ def test_error_bounds_and_floors_hold(classes, shape, C, rough):
     assert (errors <= quick.error + 1e-9).all()
     quick, exact = (state.fit.refit(points, None, level) for level in (rough, TIGHT))
     for criterion in strategies.criteria().values():
-        floor = criterion.floor(quick)
-        assert (floor >= 0).all()
-        assert (floor <= criterion(exact) * (1 + refitting.ROUNDING)).all()
+        least = criterion.lower_bound(quick)
+        assert (least >= 0).all()
+        assert (least <= criterion(exact) * (1 + refitting.ROUNDING)).all()
 
 
 def test_most_candidates_are_never_fitted_exactly(monkeypatch):
@@ -183,10 +183,10 @@ def test_fits_along_a_path_agree_with_fits_in_no_order(shape):
 
 @pytest.mark.parametrize("C", [0.1, 100.0, 1e4])
 @pytest.mark.parametrize("shape", SHAPES)
-def test_the_quick_floor_of_the_variance_holds_and_is_near(shape, C, monkeypatch):
-    monkeypatch.setattr(refit, "FLOOR_GAIN", 0)
+def test_the_quick_bound_on_the_variance_holds_and_is_near(shape, C, monkeypatch):
+    monkeypatch.setattr(refit, "BOUND_GAIN", 0)
     state = state_for(shape, C, awkward=C < 1e4)
     refits = state.fit.refit(state.candidates().points, None, ROUGH)
-    share = refits.variance_floor / refits.pool_variance
+    share = refits.variance_bound / refits.pool_variance
     assert ((share >= 0) & (share < 1)).all()
     assert np.quantile(share, 0.9) > 0.99

@@ -2,7 +2,7 @@ import pytest
 from scipy import sparse
 
 import strategies
-from strategies.kernels import contest, descent, rest, sums, variance, variance_floor
+from strategies.kernels import contest, descent, one_vs_rest, sums, variance, variance_bound
 from tests.strategies.problems import SHAPES, problem, stored
 
 
@@ -23,7 +23,7 @@ def test_nothing_compiles_after_the_warm_up(classes, shape):
         sums.sum_loss,
         sums.sum_entropy,
         variance.sum_variance,
-        variance_floor.floor_variance,
-        rest.sum_entropies,
+        variance_bound.bound_variance,
+        one_vs_rest.sum_entropy_by_label,
     )
     assert [len(kernel.signatures) for kernel in kernels] == [1] * 7

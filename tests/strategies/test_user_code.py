@@ -4,6 +4,7 @@ import os
 import pickle
 import subprocess
 import sys
+from dataclasses import replace
 from textwrap import dedent
 
 import cloudpickle
@@ -191,3 +192,38 @@ def test_what_cannot_be_copied_is_shared(tmp_path):
     loaded(write(tmp_path, code))
     strategies.run("mine", X, y, [0, 1], 3)
     assert (tmp_path / "log").read_text() == "True\n" * 3
+
+
+def test_once_is_once_however_often_a_learner_is_asked(capsys):
+    def centre(X):
+        print("computed")
+        return X.mean(axis=0)
+
+    def shifted(by):
+        return lambda X: X + by
+
+    def far(state, candidates):
+        assert state.once(shifted(2))[0, 0] - state.once(shifted(1))[0, 0] == 1
+        assert state.once(np.abs).min() == 0
+        return np.abs(candidates.X - state.once(centre)).sum(axis=1)
+
+    learner = strategies.Learner(np.arange(-4.0, 5)[:, None], far, classes=[0, 1])
+    for label in (0, 1, 0):
+        learner.tell(learner.ask(1), [label])
+    assert capsys.readouterr().out == "computed\n"
+
+
+def test_candidates_can_be_taken_one_by_one_or_none_at_all():
+    state = strategies.state_of(np.arange(5.0)[:, None], [0, 0, 1, 1, 1], [0, 4])
+    assert [one.X.tolist() for one in state.candidates()] == [[[1.0]], [[2.0]], [[3.0]]]
+    assert state.judge(lambda refit: refit.labeled_loss, state.candidates()[:0]).shape == (2, 0)
+    with pytest.raises(ValueError, match="shape"):
+        state.judge(lambda refit: refit.pool_margins, state.candidates())
+
+
+@pytest.mark.parametrize("parts", [lambda s, c: c.entropy, lambda s, c: {"H": c.entropy[:1]}])
+def test_parts_of_the_wrong_form_are_named(parts):
+    state = strategies.state_of(np.arange(5.0)[:, None], [0, 0, 1, 1, 1], [0, 4])
+    mine = replace(strategies.get(lambda state, candidates: candidates.entropy), parts=parts)
+    with pytest.raises(strategies.PluginError, match="`parts` that are not a dict"):
+        mine.terms(state, state.candidates())

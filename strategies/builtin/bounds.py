@@ -18,8 +18,8 @@ keeps exp(−4ε): its `entropy_slope` is 4.
 import numpy as np
 
 from strategies.arrays import Floats
+from strategies.logistic.one_vs_rest import OneVsRestRefit
 from strategies.logistic.refit import BinaryRefit
-from strategies.logistic.rest import OneVsRestRefit
 
 Rough = BinaryRefit | OneVsRestRefit
 
@@ -42,4 +42,4 @@ def objective(rough: Rough) -> Floats:
 
 
 def variance(rough: Rough) -> Floats:
-    return np.exp(-3 * rough.error) * rough.variance_floor
+    return np.exp(-3 * rough.error) * rough.variance_bound

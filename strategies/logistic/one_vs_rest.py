@@ -12,7 +12,7 @@ from scipy.special import log_expit
 from strategies.arrays import Floats, lazy, table_blocks
 from strategies.errors import for_two_classes
 from strategies.fitting import Refit, entropy_of, normalised
-from strategies.kernels.rest import sum_entropies
+from strategies.kernels.one_vs_rest import sum_entropy_by_label
 from strategies.logistic.refit import BinaryRefit
 from strategies.state import Candidates
 
@@ -60,8 +60,8 @@ class OneVsRestRefit(Refit):
         return self._summed([part.pool_variance for part in self.parts])
 
     @lazy
-    def variance_floor(self) -> Floats:
-        return self._summed([part.variance_floor for part in self.parts])
+    def variance_bound(self) -> Floats:
+        return self._summed([part.variance_bound for part in self.parts])
 
     @property
     def own_margin(self) -> Floats:
@@ -98,7 +98,9 @@ class OneVsRestRefit(Refit):
             )
             fits = np.arange(weights.shape[1])
             totals.append(np.empty((self.classes, len(fits))))
-            sum_entropies(pool, weights, fits, table, table_rows, columns, factors, totals[-1])
+            sum_entropy_by_label(
+                pool, weights, fits, table, table_rows, columns, factors, totals[-1]
+            )
         total = np.hstack(totals)[self._wanted]
         doubtful = np.flatnonzero(~(total >= LEAST_ENTROPY * len(pool)))
         for part in table_blocks(len(doubtful), self.classes * space.problem.count):

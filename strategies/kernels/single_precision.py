@@ -8,7 +8,7 @@ The sum is off by at most a factor (1 − ε)^±1, and `NEGLIGIBLE` for each row
 - The margin of row u is a sum of products of rounded numbers. Those inside the span meet at most
   rank + 3 roundings, and the table's meets 5. So it is off by at most κ‖u‖, where
   κ = `ROUNDING` ((rank + 3) ‖weights‖ + 5 |table weight| ‖x‖), and so is log H (see
-  `builtin.floors`). Since exp(a) ≤ 1 + a/(1 − κR) for a ≤ κR, the sum moves by a share of at most
+  `builtin.bounds`). Since exp(a) ≤ 1 + a/(1 − κR) for a ≤ κR, the sum moves by a share of at most
   κL/(1 − κR), where L is the mean of ‖u‖ weighted by H. So a few long rows do no harm.
 - `entropy_of` is within `POLYNOMIAL_ERROR` of H, which a test checks on a fine grid.
 - Each lane adds one positive term for each panel, and each addition rounds once.

@@ -49,7 +49,7 @@ class Tangents(NamedTuple):
     outside: Array
 
 
-class FloorRoom(NamedTuple):
+class BoundRoom(NamedTuple):
     w: LaneArray
     g: LaneArray
     x: LaneArray
@@ -63,7 +63,7 @@ class FloorRoom(NamedTuple):
 
 
 @kernel
-def floor_variance(
+def bound_variance(
     rows: Array,
     columns: Array,
     C: float,
@@ -80,7 +80,7 @@ def floor_variance(
     (n, k), rank = rows.shape, pool.shape[1]
     table, table_rows, scale, leans = outside
     long = max(n, k) + 1 + SPARE
-    sizes = FloorRoom(
+    sizes = BoundRoom(
         w=k,
         g=k,
         x=k,

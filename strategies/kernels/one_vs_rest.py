@@ -66,7 +66,7 @@ def share_and_term(margin: Lanes) -> tuple[Lanes, Lanes]:
 
 
 @kernel
-def sum_entropies(
+def sum_entropy_by_label(
     pool: Array,
     weights: Array,
     fits: Array,

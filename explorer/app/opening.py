@@ -34,12 +34,16 @@ def launch_for(
         link = {"page": "benchmark"}
     if figure is not None:
         recipe = read_recipe(figure)
+        shown = recipe.view.spell(defaults=False)
         if not KINDS[recipe.kind].from_results:
-            link = recipe.view.spell(defaults=False) | _PAGES.get(recipe.kind, {"page": "explore"})
+            link = shown | _PAGES.get(recipe.kind, {"page": "explore"})
+            if recipe.kind in ("trajectory", "corners"):  # without a step they show the whole run
+                link.setdefault("step", str(recipe.view["budget"]))
             tables = {} if "dataset" in settings else recipe_sources(recipe, figure)
         elif results is None:
             raise UserError(f"{figure.name} shows a benchmark. Name its file with --results.")
-        elif recipe.kind == "curves":
+        else:
+            link |= {name: shown[name] for name in ("measure", "rename", "hide") if name in shown}
             link["focus"] = recipe.view["dataset"][0]
 
     given, own, paths = _spelled(settings)

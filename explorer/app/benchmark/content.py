@@ -98,9 +98,12 @@ def trial_link(content: BenchmarkContent, number: str) -> tuple[Link, list[str]]
     results, summary, now = content.results, content.summary, content.link
     assert results is not None
     assert summary is not None
-    name = content.chosen.name
+    # One table of the user's makes all sets go by balanced accuracy.
+    name, measure = content.chosen.name, now["measure"]
+    if summary.measure == "balanced" and content.chosen.dataset.kind != "own":
+        measure = "balanced"
     view = View(summary.settings).with_(
-        dataset=[name], strategies=summary.strategies, trial=number, measure=now["measure"]
+        dataset=[name], strategies=summary.strategies, trial=number, measure=measure
     )
     link, problems = read_link(urlencode(view.spell(defaults=False)), [name])
     problems += [

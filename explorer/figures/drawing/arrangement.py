@@ -63,6 +63,11 @@ def fitting_width(panels: Sequence[Panel]) -> str:
     return "column" if len(panels) <= 2 else "page"
 
 
+def chart_aspect(width: str) -> float:
+    """A lone chart across a page is flatter, or it would fill half of it."""
+    return 0.72 if points(width) < points("page") else 0.45
+
+
 def tallest(width: float) -> float:
     """What a page has for the panels, beside the legend and a caption."""
     return 195 * MILLIMETRE * max(1, width / points("page"))

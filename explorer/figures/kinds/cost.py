@@ -1,18 +1,15 @@
 """What each strategy gains against what it costs."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.axes import Axes
 
 from explorer.benchmark import BASELINE, Summary
 from explorer.figures.drawing import marks
-from explorer.figures.drawing.arrangement import Panel, Room
+from explorer.figures.drawing.arrangement import Panel, Room, chart_aspect
 from explorer.figures.drawing.axis import Axis
 from explorer.figures.drawing.labels import draw_labels, place_labels
 from explorer.figures.drawing.legend import FigureLegend
 from explorer.figures.drawing.panel_figure import PanelFigure
-from explorer.figures.drawing.style import points
 from explorer.figures.drawing.text import fitted
 from explorer.figures.kinds import captions
 from explorer.figures.kinds.content import Content
@@ -39,11 +36,6 @@ def cost(summary: Summary, display: Display) -> Content:
     styles = [
         style | {"ls": "none", "ms": MARK, "mew": 1} for style in strategy_styles(names).values()
     ]
-    level: dict[str, Any] | None = (
-        {"color": styles[names.index(BASELINE)]["color"], "lw": 0.6, "ls": "--"}
-        if BASELINE in names
-        else None
-    )
 
     def labels(room: Room) -> tuple[list[str], list[Floats | None]]:
         texts = [fitted(title, room.width / 2.5, 3) for title in titles]
@@ -54,9 +46,9 @@ def cost(summary: Summary, display: Display) -> Content:
 
     def paint(ax: Axes, room: Room) -> None:
         ax.spines[["top", "right"]].set_visible(False)
-        if level:
-            ax.axhline(summary.mean_alc[BASELINE], zorder=1, **level)
-        for anchor, style in zip(anchors, styles, strict=True):
+        for name, anchor, style in zip(names, anchors, styles, strict=True):
+            if name == BASELINE:
+                ax.axhline(anchor[1], zorder=1, color=style["color"], lw=0.6, ls="--")
             marks.draw_marks(ax, anchor[None], zorder=4.2, **style)
         texts, offsets = labels(room)
         draw_labels(ax, texts, anchors, offsets, zorder=4)
@@ -70,7 +62,8 @@ def cost(summary: Summary, display: Display) -> Content:
         f"Mean area under the learning curve (ALC) of {MEASURES[summary.measure]} against CPU",
         f"time per query, on {captions.sets_in_words(summary, display)}.",
         "Up and to the left is better.",
-        f"The dashed line is the level of {captions.title(BASELINE, display)}." * bool(level),
+        f"The dashed line is the level of {captions.title(BASELINE, display)}."
+        * (BASELINE in names),
         captions.protocol_in_words(summary),
     )
     rows: list[tuple[object, ...]] = [
@@ -81,10 +74,5 @@ def cost(summary: Summary, display: Display) -> Content:
         for one in summary.sets
         for n in names
     ]
-    aspect = 0.72 if points(width) < points("page") else 0.45
-    return Content(
-        [PanelFigure([Panel("", "", x, y, paint)], legend, width, aspect)],
-        caption,
-        COLUMNS,
-        lambda: rows,
-    )
+    drawing = PanelFigure([Panel("", "", x, y, paint)], legend, width, chart_aspect(width))
+    return Content([drawing], caption, COLUMNS, lambda: rows)

@@ -10,11 +10,10 @@ import strategies
 from explorer.benchmark import BASELINE, Summary
 from explorer.benchmark.statistics import band
 from explorer.figures.drawing import marks
-from explorer.figures.drawing.arrangement import Panel, Room
+from explorer.figures.drawing.arrangement import Panel, Room, chart_aspect
 from explorer.figures.drawing.axis import Axis, number
 from explorer.figures.drawing.legend import FigureLegend
 from explorer.figures.drawing.panel_figure import PanelFigure
-from explorer.figures.drawing.style import points
 from explorer.figures.kinds import captions
 from explorer.figures.kinds.content import Content
 from explorer.figures.kinds.curves import CONFIDENCE, strategy_entries, strategy_styles
@@ -77,7 +76,6 @@ def sweep(summary: Summary, display: Display) -> Content:
     y = Axis(captions.alc_in_words(summary), low - spare, high + spare)
     legend = FigureLegend(strategy_entries(styles, display, banded=banded), handle=17)
     width = display.width or "column"
-    aspect = 0.72 if points(width) < points("page") else 0.45
     caption = captions.sentences(
         f"Mean area under the learning curve (ALC) of {MEASURES[summary.measure]} against",
         f"{x.name.lower() if setting in _AXIS_NAMES else setting},",
@@ -91,7 +89,9 @@ def sweep(summary: Summary, display: Display) -> Content:
         for n, part in parts.items()
         for mean in [summary.mean_alc[n]]
     ]
-    drawing = PanelFigure([Panel("", "", x, y, paint)], lambda _: legend, width, aspect)
+    drawing = PanelFigure(
+        [Panel("", "", x, y, paint)], lambda _: legend, width, chart_aspect(width)
+    )
     return Content([drawing], caption, COLUMNS, lambda: rows, {"along": setting})
 
 

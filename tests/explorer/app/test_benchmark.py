@@ -66,6 +66,11 @@ def test_a_trial_of_an_upload_has_the_benchmarks_own_curve_by_balanced_accuracy(
     )
 
 
+def test_a_named_set_beside_an_upload_opens_with_the_measure_of_the_table(results):
+    content = content_of(Link(focus="imbalanced"), "file", results, None, None)
+    assert trial_link(content, "0")[0]["measure"] == content.summary.measure == "balanced"
+
+
 def test_the_label_the_classes_and_the_roles_are_chosen_from_lists():
     form = uploaded(patients().rename(columns={"outcome": "health"}).assign(smoker=["y", "n"] * 20))
     assert (form.table, {"health", "smoker"} <= {*form.candidates}) == (None, True)

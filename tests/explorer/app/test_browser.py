@@ -28,6 +28,10 @@ def rightmost(state, candidates):
     {MARKUP!r}
     return candidates.X[:, 0]
 
+@strategies.strategy(name="mine[v2]")
+def bracketed(state, candidates):
+    return candidates.X[:, 1]
+
 @strategies.strategy
 def broken(state, candidates):
     return 1 / 0
@@ -260,6 +264,8 @@ def test_a_plug_in_has_its_map_its_words_stay_text_and_a_broken_one_stops_no_oth
     assert (np.diff(tab.image(1)) > 0).all()
     assert MARKUP in tab.text(".footing:visible")
     assert tab.page.locator("img").count() == 0
+    tab.press("mine[v2]")
+    assert (np.diff(tab.image(2), axis=0) > 0).all()
 
 
 def test_a_scene_takes_one_click_and_a_newer_request_replaces_a_slow_one(tab):

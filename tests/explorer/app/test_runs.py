@@ -1,5 +1,6 @@
 """The Explore page's runs are those of the command line, also where they come in pieces."""
 
+import shutil
 from itertools import count
 
 import numpy as np
@@ -17,6 +18,7 @@ from explorer.data import load
 from explorer.figures import prepare
 from explorer.maps import score_map
 from explorer.trial import run_strategy
+from tests.command import ROOT
 from tests.explorer.app.screen import SMALL, Screen
 from tests.explorer.data.sample import as_csv, patients
 
@@ -87,6 +89,16 @@ def test_the_server_opens_on_an_exported_figure(tmp_path, kind):
     link = Tab(launch_for(tmp_path / "a.pdf", None, {"seed": "4"}, ())).link
     assert link.page == ("explore" if kind == "score" else "preferences")
     assert link.with_(**settings, seed=4) == link
+
+
+def test_the_server_opens_on_a_trajectorys_last_step_and_on_a_benchmarks_measure(tmp_path):
+    prepare("trajectory", strategies="mmc", budget=12, size=20).save(tmp_path / "a.pdf")
+    assert Tab(launch_for(tmp_path / "a.pdf", None, {}, ())).link["step"] == (12,)
+    results = shutil.copy(ROOT / "tests/fixtures/0.1.0/results.sqlite", tmp_path)
+    shown = {"measure": "balanced", "hide": "bands", "rename": "random=Chance"}
+    prepare("curves", results=results, **shown).save(tmp_path / "b.pdf")
+    link = Tab(launch_for(tmp_path / "b.pdf", results, {}, ())).link
+    assert link.with_(**shown, page="benchmark") == link
 
 
 def test_the_server_opens_on_a_file_read_as_its_flags_say(tmp_path):

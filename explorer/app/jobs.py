@@ -46,15 +46,15 @@ class BackgroundJob:
             try:
                 for result in work:
                     if result is not None:
-                        self._on_page(draw, result)
+                        self.on_page(draw, result)
                     self.end_if_unwanted()
             except Exception as error:
                 self.end_if_unwanted()
-                self._on_page(self._on_error, message_for(error))
+                self.on_page(self._on_error, message_for(error))
             finally:
                 getattr(work, "close", lambda: None)()  # it may hold workers, or a lock
 
-    def _on_page(self, show: Callable[[Any], None], result: Any) -> None:
+    def on_page(self, show: Callable[[Any], None], result: Any) -> None:
         """Show a result under the document's lock, unless the job is cancelled before then."""
         self.end_if_unwanted()
         thread = current_thread()

@@ -60,6 +60,10 @@ class Page(ABC, Generic[PageContent]):
             yield ""
         return source
 
+    def say(self, words: str) -> None:
+        """Words on the wait, from within work that cannot yield just then."""
+        self.job.on_page(self._draw, words)
+
     def _draw(self, result: Any) -> None:
         if isinstance(result, Correction):
             self.tab.correct(result.link, result.problems)

@@ -6,8 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import strategies
-from explorer.benchmark.forecast import Forecast, forecasts
-from explorer.benchmark.jobs import Jobs
+from explorer.benchmark.jobs import Jobs, forecasts
 from explorer.benchmark.plan import BENCHMARK_SETTINGS, Plan, make_plan
 from explorer.benchmark.progress import FEW_TRIALS, Progress, Tally
 from explorer.benchmark.recorder import Recorder
@@ -15,6 +14,7 @@ from explorer.benchmark.results import Results
 from explorer.benchmark.runner import reports
 from explorer.data import Source
 from explorer.settings import BENCHMARK_STRATEGIES, RunSettings
+from explorer.trial.forecast import Forecast
 from strategies.processes import Workers
 
 FIRST_ANSWER_SECONDS = 25
@@ -55,7 +55,7 @@ def compare(
 def _capped(plan: Plan, forecast: Forecast, workers: int) -> Plan:
     candidates = plan.settings.candidates
     seconds = (
-        min(FEW_TRIALS, plan.trials) * sum(forecast.cell_seconds(candidates).values()) / workers
+        min(FEW_TRIALS, plan.trials) * sum(forecast.run_seconds(candidates).values()) / workers
     )
     if seconds > FIRST_ANSWER_SECONDS:
         candidates = forecast.cap_for(candidates, FIRST_ANSWER_SECONDS / seconds) or candidates

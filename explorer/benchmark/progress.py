@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from statistics import fmean
 from time import monotonic
 
-from explorer.benchmark.forecast import Forecast
 from explorer.benchmark.plan import Plan
 from explorer.benchmark.results import Cell, Key
 from explorer.progress import duration, with_time_left
 from explorer.settings import named
+from explorer.trial.forecast import LONG_SECONDS, Forecast
 
-LONG_SECONDS = 600
 FEW_TRIALS = 5
 
 
@@ -108,7 +107,7 @@ class Tally:
 
     def _costs(self) -> dict[tuple[str, str], float]:
         """Each pair's seconds for a cell, by the best evidence that there is."""
-        timed = self.forecast.cell_seconds(self.plan.settings.candidates)
+        timed = self.forecast.run_seconds(self.plan.settings.candidates)
         known = timed | self._earlier | {pair: fmean(s) for pair, s in self._measured.items()}
         if not known:
             return {}
@@ -120,14 +119,9 @@ class Tally:
         return {pair: known.get(pair, typical.get(pair[1], overall)) for pair in self._left}
 
     def _notice(self, seconds: float) -> str:
-        candidates, trials, cures = self.plan.settings.candidates, self.plan.trials, []
-        if cap := self.forecast.cap_for(candidates, LONG_SECONDS / seconds):
-            shorter = seconds * self.forecast.share_left(candidates, cap)
-            cures.append(f"{named('candidates', cap)} would cut that to about {duration(shorter)}.")
-        elif (fewer := min(FEW_TRIALS, trials // 2)) > 1:
-            costs, beyond = self._costs(), trials - fewer
-            work = sum(costs[pair] * count for pair, count in self._left.items())
-            kept = sum(costs[pair] * max(count - beyond, 0) for pair, count in self._left.items())
-            shorter = seconds * kept / work
-            cures.append(f"{named('trials', fewer)} would cut that to about {duration(shorter)}.")
-        return " ".join([f"This will take about {duration(seconds)}.", *cures])
+        costs, fewer = self._costs(), min(FEW_TRIALS, self.plan.trials // 2)
+        beyond = self.plan.trials - fewer
+        work = sum(costs[pair] * count for pair, count in self._left.items())
+        kept = sum(costs[pair] * max(count - beyond, 0) for pair, count in self._left.items())
+        cure = named("trials", fewer) if fewer > 1 else ""
+        return self.forecast.notice(seconds, self.plan.settings.candidates, cure, kept / work)

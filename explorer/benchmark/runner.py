@@ -7,8 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 import strategies
-from explorer.benchmark.forecast import forecasts
-from explorer.benchmark.jobs import Jobs
+from explorer.benchmark.jobs import Jobs, forecasts
 from explorer.benchmark.plan import Plan
 from explorer.benchmark.progress import Progress, Tally
 from explorer.benchmark.recorder import Recorder

@@ -2,10 +2,11 @@
 
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 from joblib import cpu_count
@@ -13,11 +14,13 @@ from numpy.typing import NDArray
 
 import strategies
 from explorer.data import Generated, Source, Table
+from explorer.maps.clock import Clock
 from explorer.maps.grid import Floats
 from explorer.progress import Pace
 from explorer.settings import RunSettings, UserError
 from explorer.trial import Trace, entry, make_trial, project, reference_levels, run_strategy
 from explorer.trial.chance import chance_level
+from explorer.trial.forecast import Forecast, Timing, time_run
 from explorer.workers import Call, Dispatcher, Parcel
 from strategies.processes import WorkerDied, Workers, need_for
 
@@ -27,6 +30,7 @@ SHARE_SECONDS = 0.1
 WORKER_START_SECONDS = 2.0
 # From this size of pool, or with another model, one run may be too slow for the caller's process.
 LARGE_POOL = 1500
+BACKLOG = 1
 REFERENCE_TRIALS = 100
 GRID_SAMPLE, OUTLINE_SAMPLE = 4000, 40_000
 
@@ -126,6 +130,7 @@ class Repeater:
         self._failures: dict[str, str] = {}
         self._majority_rates: dict[int, float] = {}
         self._references: dict[int, float] = {}
+        self._timings: dict[tuple[str, str], Timing] = {}
 
     def repeat(
         self,
@@ -134,36 +139,36 @@ class Repeater:
         *,
         jobs: int | None = None,
         progress: Callable[[float, int], None] = lambda done, wanted: None,
+        tell: Callable[[str], None] = lambda notice: None,
     ) -> Generator[Repetitions, None, None]:
         """Yield ever more complete results; the last is whole. Closing it stops the work.
 
         `progress(done, wanted)` is called four times a second or so, even before the first result.
+        If the work is long, `tell` gets a sentence that says so.
         """
         count = count or default_repetitions(self._parcel.value)
         chosen = {one.name: one for one in (entry(name, self._settings) for name in names)}
         for name in chosen:
             self._runs.setdefault(name, _Runs())
-        pace, shown = Pace(), 0
-        with closing(self._work(chosen, count, jobs)) as moments:
+        pace, clock, shown = Pace(), Clock(self._settings, count, tell), 0
+        with closing(self._work(chosen, count, jobs, clock)) as moments:
             for _ in moments:
-                each = [min(self._runs[name].done, count) for name in self._alive(chosen)] or [
-                    count
-                ]
-                progress(fmean(each), count)
-                left = pace.seconds_left(fmean(each), count)
-                if min(each) > shown:
-                    shown = min(each)
+                each = {name: min(self._runs[name].done, count) for name in self._alive(chosen)}
+                progress(done := clock.done(each), count)
+                left = pace.seconds_left(done, count)
+                if (whole := min(each.values(), default=count)) > shown:
+                    shown = whole
                     yield self._so_far(list(chosen), shown, count, left)
 
     def _alive(self, names: Sequence[str] | dict[str, strategies.Strategy]) -> list[str]:
         return [name for name in names if name not in self._failures]
 
     def _work(
-        self, chosen: dict[str, strategies.Strategy], count: int, jobs: int | None
+        self, chosen: dict[str, strategies.Strategy], count: int, jobs: int | None, clock: Clock
     ) -> Generator[None, None, None]:
         """The first shares are made here, which gives a picture at once and the pace."""
-        slow = len(self._first.y) >= LARGE_POOL
-        slow |= not all(strategy.model.has_weights for strategy in chosen.values())
+        large = len(self._first.y) >= LARGE_POOL
+        slow = large or not all(strategy.model.has_weights for strategy in chosen.values())
         baseline = entry("random", self._settings)
         begun = {name: self._runs[name].done for name in chosen}
         size, timed, run_seconds = 1, 0, 0.0
@@ -188,6 +193,7 @@ class Repeater:
         def keep(made: _Made) -> None:
             nonlocal size, timed, run_seconds
             self._keep(made)
+            clock.record({name for name, _ in made.runs}, made.seconds)
             timed, run_seconds = timed + 1, made.seconds / max(len(made.runs), 1)
             if not slow:
                 size = max(1, min(4 * size * len(chosen), int(SHARE_SECONDS / run_seconds)))
@@ -201,17 +207,37 @@ class Repeater:
             # The first share's time includes loading the kernels.
             if timed > 1 and left > WORKER_START_SECONDS and (jobs or cpu_count()) > 1:
                 break
-        if slow and any(strategy.model.has_weights for strategy in chosen.values()):
-            strategies.warm_up()  # so that the workers do not each compile the kernels
         need = need_for(self._first.X, self._first.X_test)
-        calls = ((share, call(share)) for share in waiting)
-        with closing(Dispatcher[Share](_workers(jobs), need).run(calls)) as arrivals:
+        dispatcher = Dispatcher[Any](_workers(jobs), need)
+        if slow:
+            behind = [chosen[name] for name in self._alive(chosen) if begun[name] < count]
+            yield from self._forecast(
+                [one for one in behind if large or one.is_slow], dispatcher, clock
+            )
+        with closing(dispatcher.run((share, call(share)) for share in waiting)) as arrivals:
             for arrived in arrivals:
                 for made in arrived.values():
                     if isinstance(made, WorkerDied):
                         raise UserError("A worker died twice, by a crash or for lack of memory.")
                     keep(made)
                 yield
+
+    def _forecast(
+        self, chosen: list[strategies.Strategy], dispatcher: Dispatcher[Any], clock: Clock
+    ) -> Iterator[None]:
+        """A strategy that fails has no timing: its runs will say why."""
+        keys = {(self._first.source.name, one.name): one for one in chosen}
+        calls = (
+            (key, Call(_time, self._parcel, (self._settings, one, self._measure)))
+            for key, one in keys.items()
+            if key not in self._timings
+        )
+        with closing(dispatcher.run(calls)) as arrivals:
+            for arrived in arrivals:
+                self._timings |= {k: v for k, v in arrived.items() if isinstance(v, Timing)}
+                yield
+        timings = {key: self._timings[key] for key in keys.keys() & self._timings.keys()}
+        clock.start(Forecast(timings), max(dispatcher.slots() - BACKLOG, 1))
 
     def _keep(self, made: _Made) -> None:
         for (name, number), run in made.runs.items():
@@ -253,13 +279,10 @@ def repeat(
     count: int | None = None,
     *,
     measure: str | None = None,
-    jobs: int | None = None,
-    progress: Callable[[float, int], None] = lambda done, wanted: None,
+    **options: Any,
 ) -> Generator[Repetitions, None, None]:
     """`Repeater.repeat`, for a caller that asks once."""
-    yield from Repeater(source, settings, measure).repeat(
-        names, count, jobs=jobs, progress=progress
-    )
+    yield from Repeater(source, settings, measure).repeat(names, count, **options)
 
 
 def _sample(source: Source, settings: RunSettings, size: int) -> tuple[Floats, Counts]:
@@ -272,7 +295,15 @@ def _sample(source: Source, settings: RunSettings, size: int) -> tuple[Floats, C
 @cache
 def _workers(jobs: int | None) -> Workers:
     # Processes, because a step on a small pool is too short for threads to share the interpreter.
-    return Workers(jobs, backlog=1)
+    return Workers(jobs, backlog=BACKLOG)
+
+
+def _time(
+    source: Source, settings: RunSettings, strategy: strategies.Strategy, measure: str | None
+) -> Timing | None:
+    with strategies.threads(1), suppress(strategies.StrategyError):
+        return time_run(make_trial(source, settings), strategy, [measure] if measure else [])
+    return None
 
 
 def _make(

@@ -69,7 +69,7 @@ def cost_bounds(fit: BinaryFit, goal: Goal, rows: Indices, wanted: int, alone: b
     """The lower and the upper bounds with which one contest ends."""
     space, span, bounds = fit.space, fit.space.span, np.empty((2, len(rows)))
     outside, rounded = NO_OUTSIDE, _NO_SINGLES
-    summed: tuple[Any, ...] = span.coordinates, _NO_TABLE, _NO_TABLE
+    summed: tuple[Any, Any, Any] = span.coordinates, _NO_TABLE, _NO_TABLE
     if goal.entropy and span.sums_in_features:
         summed = span.problem.rows, span.basis, span.directions(span.place_rows(rows))
     elif goal.entropy and span.open:

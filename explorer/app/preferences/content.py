@@ -1,10 +1,11 @@
 """What the Preferences page shows: repetitions as they arrive, and their maps. No drawing."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from threading import Lock
+from typing import Any
 
 from explorer.app.state.link import Correction, Link
 from explorer.benchmark import BASELINE
@@ -63,7 +64,7 @@ class LatestRepetitions:
         self._latest: tuple[object, SetRepetitions] | None = None
 
     def contents(
-        self, source: Source, link: Link, progress: Callable[..., None] = lambda *_: None
+        self, source: Source, link: Link, **listeners: Any
     ) -> Iterator[PreferencesContent | Repetitions | Correction]:
         """Between two contents come the bare repetitions, to show the progress."""
         key, latest = (source, link.view.run.unedited(), link["measure"]), self._latest
@@ -71,7 +72,7 @@ class LatestRepetitions:
             latest = self._latest = key, SetRepetitions(source, link)
         made, (first, last) = link.count_rounds(latest[1].queries), link["rounds"] or (1, 1)
         if last <= made:
-            yield from latest[1].contents(link, progress)
+            yield from latest[1].contents(link, **listeners)
         else:
             rounds = (first, made) if first <= made else None
             problem = f"A run has {counted(made, 'round')}, so the range that counts was changed."
@@ -87,12 +88,10 @@ class SetRepetitions:
         # A cancelled request may still be waiting for its last batch.
         self._turn = Lock()
 
-    def contents(
-        self, link: Link, progress: Callable[..., None]
-    ) -> Iterator[PreferencesContent | Repetitions]:
+    def contents(self, link: Link, **listeners: Any) -> Iterator[PreferencesContent | Repetitions]:
         subtracted = [link["against"]] * (link.maps == "difference")
         names, due = list(dict.fromkeys([*link.entries, BASELINE, *subtracted])), 0.0
-        coming = self._repeater.repeat(names, link["repetitions"], progress=progress)
+        coming = self._repeater.repeat(names, link["repetitions"], **listeners)
         with self._turn, closing(coming):
             for repetitions in coming:
                 began = time.perf_counter()

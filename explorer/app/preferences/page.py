@@ -81,7 +81,8 @@ class PreferencesPage(Page[PreferencesContent | Repetitions]):
 
     def work(self, link: Link) -> Iterator[PreferencesContent | Repetitions | Correction | str]:
         source = yield from self.load(link)
-        yield from self._repetitions.contents(source, link, self.job.end_if_unwanted)
+        listeners = {"progress": self.job.end_if_unwanted, "tell": self.say}
+        yield from self._repetitions.contents(source, link, **listeners)
 
     def draw(self, content: PreferencesContent | Repetitions) -> bool:
         repetitions = content if isinstance(content, Repetitions) else content.repetitions

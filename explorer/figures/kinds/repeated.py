@@ -52,6 +52,8 @@ def _repeat(request: Request, dataset: str, names: list[str], measure: str | Non
 
     source, view = request.sources[dataset], request.view
     count = view.selection.repetitions
-    coming = maps.repeat(source, view.run, names, count, measure=measure, progress=progress)
+    coming = maps.repeat(
+        source, view.run, names, count, measure=measure, progress=progress, tell=request.tell
+    )
     with closing(coming):
         return deque(coming, maxlen=1).pop()

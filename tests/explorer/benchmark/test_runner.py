@@ -18,11 +18,11 @@ from explorer.benchmark import (
     summarise,
     worker,
 )
-from explorer.benchmark.forecast import Forecast, Timing
 from explorer.data import Generated, Table, load_named
 from explorer.report import answer
 from explorer.settings import RunSettings, UserError
 from explorer.trial import make_trial
+from explorer.trial.forecast import Forecast, Timing
 from tests.explorer.benchmark.running import outcomes, stored_rows
 from tests.oracle import liblinear
 from tests.processes import is_gone, wait_until

@@ -2,8 +2,8 @@ import pytest
 
 from explorer import progress as display
 from explorer.benchmark import Key, make_plan, progress
-from explorer.benchmark.forecast import Forecast, Timing
 from explorer.data import Generated
+from explorer.trial.forecast import Forecast, Timing
 from tests.explorer.benchmark.made_up import cell
 
 PLAN = make_plan([Generated("xor")], ["random", "ueer"], trials=10)

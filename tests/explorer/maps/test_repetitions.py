@@ -6,10 +6,11 @@ import pytest
 
 import strategies
 from explorer.data import Generated, load_named
-from explorer.maps import repetitions
+from explorer.maps import clock, repetitions
 from explorer.maps.repetitions import Repeater, repeat
 from explorer.settings import RunSettings
 from explorer.trial import make_trial, run_strategy
+from explorer.trial.forecast import Forecast, Timing
 from tests.oracle import liblinear
 
 SET, SETTINGS = Generated("gaussians"), RunSettings(size=30, budget=5)
@@ -83,3 +84,33 @@ def test_a_strategy_that_fails_stops_no_other():
     runs = whole(repeat(SET, SETTINGS, ["broken", "random"], 5, jobs=1))
     assert (list(runs.queries), list(runs.failures), runs.done) == (["random"], ["broken"], 5)
     assert whole(repeat(SET, SETTINGS, ["broken"], 5, jobs=1)).done == 5
+
+
+def test_long_work_says_so_at_once_and_moves_on_between_two_runs(monkeypatch):
+    now, told = [0.0], []
+    monkeypatch.setattr(clock, "monotonic", lambda: now[0])
+    timings = {
+        ("set", "random"): Timing(20_000, {32: 0.0, 256: 0.0}),
+        ("set", "eer"): Timing(20_000, {32: 0.32, 256: 2.56}),
+    }
+    ticking, finished = clock.Clock(SETTINGS, 100, told.append), {"random": 2, "eer": 0}
+    assert ticking.done(finished) == 1
+    ticking.start(Forecast(timings), workers=2)
+    now[0] = 50
+    assert ticking.done(finished) == pytest.approx(0.5)
+    now[0] = 1000
+    assert ticking.done(finished) == pytest.approx(2)
+    assert told == [
+        "This will take about 2.8 hours. `candidates=1000` would cut that to about 8 min."
+    ]
+    assert ticking.done({"random": 100, "eer": 100}) == 100
+
+
+def test_real_runs_are_timed_for_that_notice(monkeypatch):
+    monkeypatch.setattr(repetitions, "LARGE_POOL", 0)
+    monkeypatch.setattr(clock, "LONG_SECONDS", 1e-9)
+    told = []
+    with closing(repeat(SET, SETTINGS, ["ueer"], 50, tell=told.append)) as coming:
+        assert next(coming).done < 50
+    (notice,) = told
+    assert notice.startswith("This will take about")

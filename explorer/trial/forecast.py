@@ -1,17 +1,17 @@
-"""Timing slow cells with few candidates, to say early how long a run will take."""
+"""Timing slow runs with few candidates, to say early how long many will take."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import strategies
-from explorer.benchmark.jobs import Jobs
-from explorer.benchmark.plan import Plan
-from explorer.benchmark.results import CURVES, Key
-from explorer.trial import Trial, steps, trace_of
+from explorer.progress import duration
+from explorer.settings import named
+from explorer.trial.curve import steps, trace_of
+from explorer.trial.trial import Trial
 
-# On a smaller set, the logistic model's first cells end soon enough to tell the time themselves.
-MANY_ROWS = 2000
+# Work that takes longer is announced, with what would shorten it.
+LONG_SECONDS = 600
 CAPS = (2000, 1000, 500, 200, 100, 50, 20)
 # A run that takes this long is not timed with more candidates, and one of twice that is cut short.
 ENOUGH_SECONDS = 0.6
@@ -19,12 +19,12 @@ ENOUGH_SECONDS = 0.6
 
 @dataclass(frozen=True)
 class Timing:
-    """The seconds that a cell takes, for some numbers of candidates from its pool."""
+    """The seconds that a run takes, for some numbers of candidates from its pool."""
 
     pool: int
     seconds: dict[int, float]
 
-    def cell_seconds(self, candidates: int | None) -> float:
+    def run_seconds(self, candidates: int | None) -> float:
         """On the line through the two nearest timings."""
         wanted, timed = min(candidates or self.pool, self.pool), list(self.seconds.items())
         reach = max(2, 1 + sum(count < wanted for count, _ in timed))
@@ -36,14 +36,16 @@ class Timing:
 
 @dataclass(frozen=True)
 class Forecast:
+    """`timings` go by data set and strategy."""
+
     timings: dict[tuple[str, str], Timing]
 
-    def cell_seconds(self, candidates: int | None) -> dict[tuple[str, str], float]:
-        return {pair: timing.cell_seconds(candidates) for pair, timing in self.timings.items()}
+    def run_seconds(self, candidates: int | None) -> dict[tuple[str, str], float]:
+        return {pair: timing.run_seconds(candidates) for pair, timing in self.timings.items()}
 
     def share_left(self, candidates: int | None, cap: int) -> float:
         """The share of the work that remains with `cap` candidates."""
-        now, capped = (sum(self.cell_seconds(count).values()) for count in (candidates, cap))
+        now, capped = (sum(self.run_seconds(count).values()) for count in (candidates, cap))
         return min(capped / now, 1.0) if now else 1.0
 
     def cap_for(self, candidates: int | None, share: float) -> int | None:
@@ -55,25 +57,15 @@ class Forecast:
         enough = min(max(share, 1.2 * min(shares.values())), 2 / 3)
         return next((cap for cap in CAPS if shares[cap] <= enough), None)
 
-
-def forecasts(jobs: Jobs, pairs: Iterable[tuple[str, str]]) -> Iterator[Forecast]:
-    """Ever more complete ones. A pair that fails has no timing: its cells will say why."""
-    slow = (pair for pair in pairs if _may_be_slow(jobs.plan, *pair))
-    calls = [jobs.call(Key(*pair, 0), time_cell) for pair in slow]
-    timings: dict[tuple[str, str], Timing] = {}
-    for arrived in jobs.run(calls):
-        timings |= {
-            key[:2]: timing for key, timing in arrived.items() if isinstance(timing, Timing)
-        }
-        yield Forecast(dict(timings))
+    def notice(self, seconds: float, candidates: int | None, fewer: str, share: float) -> str:
+        """Advises a cap, or else the setting `fewer`, which leaves this `share` of the work."""
+        words, cure = f"This will take about {duration(seconds)}.", fewer
+        if cap := self.cap_for(candidates, LONG_SECONDS / seconds):
+            cure, share = named("candidates", cap), self.share_left(candidates, cap)
+        return words + f" {cure} would cut that to about {duration(share * seconds)}." * bool(cure)
 
 
-def _may_be_slow(plan: Plan, dataset: str, strategy: str) -> bool:
-    one, model = plan.datasets[dataset], plan.strategies[strategy].model
-    return one.rows * (len(one.classes) - 1) >= MANY_ROWS or not model.has_weights
-
-
-def time_cell(trial: Trial, strategy: strategies.Strategy) -> Timing:
+def time_run(trial: Trial, strategy: strategies.Strategy, measures: Sequence[str]) -> Timing:
     """In a worker. Whole runs are timed where possible, since rounds differ tenfold in cost."""
     pool = len(trial.y) - len(trial.start)
     most = min(trial.settings.candidates or pool, pool)
@@ -83,16 +75,16 @@ def time_cell(trial: Trial, strategy: strategies.Strategy) -> Timing:
     wall, cpu = time.perf_counter(), time.thread_time()
     while most not in timed:
         capped = replace(trial, settings=replace(trial.settings, candidates=count))
-        timed[count], count = _cpu_seconds(capped, strategy), min(growth * count, most)
+        timed[count], count = _cpu_seconds(capped, strategy, measures), min(growth * count, most)
         # It takes two timings to tell the cost of the fits from that of the candidates.
-        is_quick = Timing(pool, timed).cell_seconds(most) < 4 * ENOUGH_SECONDS
+        is_quick = Timing(pool, timed).run_seconds(most) < 4 * ENOUGH_SECONDS
         if len(timed) > 1 and (is_quick or max(timed.values()) > ENOUGH_SECONDS):
             break
     crowding = (time.perf_counter() - wall) / max(time.thread_time() - cpu, 1e-3)
     return Timing(pool, {count: crowding * seconds for count, seconds in timed.items()})
 
 
-def _cpu_seconds(trial: Trial, strategy: strategies.Strategy) -> float:
+def _cpu_seconds(trial: Trial, strategy: strategies.Strategy, measures: Sequence[str]) -> float:
     marks = [time.thread_time()]
 
     def states() -> Iterable[strategies.State]:
@@ -102,6 +94,6 @@ def _cpu_seconds(trial: Trial, strategy: strategies.Strategy) -> float:
             if len(marks) > 2 and marks[-1] - marks[0] > 2 * ENOUGH_SECONDS:
                 return
 
-    trace_of(trial, states(), list(CURVES))
+    trace_of(trial, states(), measures)
     # The start's fit may include importing the model.
     return (marks[-1] - marks[1]) * trial.rounds(strategy) / (len(marks) - 2)

@@ -177,9 +177,8 @@ def test_fingers_tap_and_pinch(context, server):
         tablet.new_cdp_session(tab.page),
     )
     point = lonely_points(trial)[0]
-    with tab.changing():
-        tab.page.touchscreen.tap(*tab.pixel(trial.points[point]))
-    assert tab.link["probe"] == str(point)
+    tab.page.touchscreen.tap(*tab.pixel(trial.points[point]))
+    tab.wait_until(lambda: tab.link.get("probe") == str(point))
 
     def touch(kind, *gaps):
         fingers = [{"x": x + gap, "y": y, "id": number} for number, gap in enumerate(gaps)]
@@ -329,9 +328,8 @@ def test_a_trial_on_a_users_table_opens_once_that_table_is_uploaded(context, tmp
     cells = load_results(tmp_path / "own.sqlite").query("strategy == 'random' and trial == 1")
     with Server("--results", tmp_path / "own.sqlite") as server:
         tab = BrowserTab(context, server, "page=benchmark&measure=accuracy")
-        with tab.changing():
-            tab.choose("Open a trial in Explore", "1")
-        assert "needs mine.csv" in tab.text(".message")
+        tab.choose("Open a trial in Explore", "1")
+        expect(tab.page.locator(".message")).to_contain_text("needs mine.csv")
         tab.upload("mine.csv", as_csv(patients(50)))
         expect(tab.page.get_by_role("dialog")).to_contain_text("had other contents")
         tab.page.keyboard.press("Escape")

@@ -48,10 +48,10 @@ def blamed_on(culprit: str, function: Any) -> Iterator[None]:
 
 
 def _place(error: BaseException, function: Any) -> str:
-    """The last line that ran in the file of this function or code, if any did."""
+    """The last line that ran in the file of this function or code, or in a copy of a user's."""
     file = getattr(code_of(function) or function, "co_filename", None)
     for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
-        if frame.f_code.co_filename == file:
-            # Copies of code all have one made-up file name, but their globals have the real one.
+        if file and (frame.f_code.co_filename == file or "__imports__" in frame.f_globals):
+            # Copies of code may have a made-up file name, but their globals have the real one.
             return f" ({Path(frame.f_globals.get('__file__', file)).name}, line {line})"
     return ""

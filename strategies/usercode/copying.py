@@ -98,7 +98,8 @@ class _Copier(_Packer):
 
     def persistent_id(self, value: Any) -> int | None:
         kind = type(value)
-        if kind.__module__.partition(".")[0] not in CONNECTIONS:
+        # Cython's own types have no text there.
+        if str(kind.__module__).partition(".")[0] not in CONNECTIONS:
             if isinstance(value, _COPYABLE) or kind in self.dispatch_table:
                 return None
             try:

@@ -12,6 +12,7 @@ from explorer.figures.files import destination, formats
 from explorer.figures.files.recipe import Recipe
 from explorer.figures.kinds import KINDS, STILL_FORMATS, kind_name
 from explorer.figures.kinds.content import Content, Listener
+from explorer.saving import write_whole
 from explorer.settings import UserError, View, named
 from explorer.spreadsheet import csv_text
 from explorer.wording import listed
@@ -109,7 +110,7 @@ class Picture:
         files = {destination.for_figure(path): self.to_bytes(formats.format_of(path))}
         if data_out is not None:
             files[destination.for_numbers(data_out)] = self.csv().encode()
-        destination.write_whole(files)
+        write_whole(files)
 
     def __repr__(self) -> str:
         return f"<Picture: {self.caption}>"

@@ -16,6 +16,7 @@ SHARES = {
     "speed.drawing": ([1], "constrained layout"),
     "speed.reading": ([500], "suggest"),
     "speed.peers": ([10], "naive-bayes"),
+    "speed.features": (["figure score"], "figure score"),
     "stress.numerics": ([10], "scikit-learn"),
     "stress.claims": ([5, 5], "were false"),
     "stress.results_files": (["--kills", 3], "No cell was lost"),

@@ -15,45 +15,45 @@ Counts = NDArray[np.int64]
 
 @dataclass(frozen=True)
 class Saving:
-    """Labels saved, with a 95% interval that lies above zero."""
+    """Labels saved, with a 95% interval that lies above zero.
+
+    The strategy's mean curve is below the baseline's final level for `below` queries, and the
+    baseline's own for `labels` more.
+    """
 
     labels: int
     low: int
     high: int
+    below: int
 
 
 def queries_needed(counts: Counts, curve: Floats, level: float) -> int | None:
     """The first query from which the curve stays at or above the level."""
-    point = int(_lasting(curve < level - ROUNDING))
+    point = np.flatnonzero(curve < level - ROUNDING).max(initial=-1) + 1
     return int(counts[point]) if point < len(counts) else None
 
 
 def clear_saving(counts: Counts, ours: Floats, baseline: Floats) -> Saving | None:
     """From the curves of paired trials, a row for each. None unless the interval excludes zero.
 
-    The baseline always reaches its own last value, and mostly late, which would credit any copy of
-    it with a saving. So the level and both crossings are found again in many pairs of mean curves
-    that the trials could as well have given.
+    A noisy baseline stays at its own last value only late, so crossings would credit any copy of it
+    with a saving. The time spent below that level has no such bias. For the interval it is found
+    again in many pairs of mean curves that the trials could as well have given.
     """
     trials, level = len(ours), float(baseline[:, -1].mean())
     needed = [queries_needed(counts, runs.mean(axis=0), level) for runs in (ours, baseline)]
     if trials < 2 or needed[0] is None or needed[1] is None or needed[0] >= needed[1]:
         return None
-    drawn = [_weights(trials) @ runs for runs in (ours, baseline)]
-    below = np.array([curves < drawn[1][:, -1:] - ROUNDING for curves in drawn])
-
-    def saved(points: Counts) -> Counts:
-        queries = np.append(counts, counts[-1] + 1)[points]
-        return queries[1] - queries[0]
-
-    # Noise lengthens the wait for a lasting crossing, and the baseline's most. The time spent below
-    # the level has no such bias in our favour, so it gives the lower end.
-    labels = needed[1] - needed[0]
-    low = int(np.quantile(saved(below.sum(axis=-1)), SIGNIFICANCE / 2, method="lower"))
-    if low <= 0:
+    weights = np.vstack([np.full(trials, 1 / trials), _weights(trials)])
+    drawn = np.array([weights @ runs for runs in (ours, baseline)])
+    below = (drawn < drawn[1, :, -1:] - ROUNDING).sum(axis=-1)
+    queries = np.append(counts, counts[-1] + 1)[below]
+    saved = queries[1] - queries[0]
+    low = int(np.quantile(saved[1:], SIGNIFICANCE / 2, method="lower"))
+    high = int(np.quantile(saved[1:], 1 - SIGNIFICANCE / 2, method="higher"))
+    if (labels := int(saved[0])) <= 0 or low <= 0:
         return None
-    high = int(np.quantile(saved(_lasting(below)), 1 - SIGNIFICANCE / 2, method="higher"))
-    return Saving(labels, min(low, labels), max(high, labels))
+    return Saving(labels, min(low, labels), max(high, labels), int(queries[0, 0]))
 
 
 @lru_cache(1)
@@ -63,8 +63,3 @@ def _weights(trials: int) -> Floats:
     noise = rng.normal(size=(DRAWS, trials))
     noise /= np.sqrt(trials * rng.chisquare(trials - 1, (DRAWS, 1)))
     return noise - noise.mean(axis=1, keepdims=True) + 1 / trials
-
-
-def _lasting(below: NDArray[np.bool_]) -> Counts:
-    """The point after the last one that is below."""
-    return np.where(below.any(axis=-1), below.shape[-1] - below[..., ::-1].argmax(axis=-1), 0)

@@ -70,9 +70,13 @@ def _headline(summary: Summary, one: SetSummary) -> str:
     if not one.winners:
         return f"None does clearly better than random sampling on this data ({task})."
     verb = "beats" if len(one.winners) == 1 else "beat"
-    return (
-        f"{listed(map(summary.title, one.winners))} {verb} random sampling on this data ({task})."
+    words = (
+        f"{listed(map(summary.title, one.winners))} {verb} random sampling on this data ({task})"
     )
+    # A winner under a weaker model may well score below plain random.
+    if any("[" in one.baselines[name] for name in one.winners):
+        return f"{words} with the same classifier and batch."
+    return f"{words}."
 
 
 def _details(summary: Summary, one: SetSummary) -> list[str]:
@@ -114,8 +118,9 @@ def _saving(one: SetSummary, name: str) -> str:
     base = one.baselines[name]
     return (
         f"It saves {counted(saving.labels, 'label')} (95% interval {saving.low} to {saving.high}): "
-        f"it holds random's final {one.curves[base].mean[-1]:.1%} from query "
-        f"{one.queries_needed(name)}, and random from query {one.queries_needed(base)}."
+        f"it stays below random's final {one.curves[base].mean[-1]:.1%} for "
+        f"{counted(saving.below, 'query', 'queries')}, "
+        f"and random for {saving.below + saving.labels}."
     )
 
 

@@ -139,7 +139,7 @@ def savings_section(summary: Summary) -> Section:
         ("Median of all sets", *(f"{median(labels):g}" for labels in saved)),
     ]
     reading = (
-        "How many queries sooner than random's own a strategy's mean curve stays at or above the "
+        "How many fewer queries than random's own a strategy's mean curve spends below the "
         "level at which random's ends. A saving is stated only where its 95% interval, in "
         "brackets, excludes zero, and the strategy learns more than chance."
         + " The median counts any other set as 0."

@@ -160,7 +160,7 @@ class Display(_Group):
     rounds: tuple[int, int] | None = option(
         None,
         Intervals(Integer(1, MOST_QUERIES), 2, 2, may_be_points=True),
-        "Count only the queries first,last, all alike, in place of the weighting.",
+        "Count only the rounds first,last, all alike, in place of the weighting.",
     )
     bandwidth: float = option(
         0.15, Number(0.01, 2), "Smoothing of a preference map, in standard deviations of the data."

@@ -5,10 +5,10 @@ import subprocess
 import sys
 
 import nbformat
-import prefmap
 import pytest
 from nbclient import NotebookClient
 
+import prefmap
 from tests.command import ROOT
 
 

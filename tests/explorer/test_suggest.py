@@ -4,11 +4,11 @@ from io import StringIO
 
 import numpy as np
 import pandas as pd
-import prefmap
 import pytest
 from sklearn.datasets import load_digits
 from sklearn.neighbors import KNeighborsClassifier
 
+import prefmap
 from explorer.settings import UserError
 from tests.explorer.data.sample import patients
 

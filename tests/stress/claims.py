@@ -15,6 +15,8 @@ from explorer.data import load_named
 from tests.explorer.benchmark.false_claims import copies_of_random, noise_table, summary_of
 
 COPIES = 5
+# Beyond those of the runs that set the tests' constants.
+FIRST_SEED = 10_000
 
 
 def main(tables=1000, trials=20):
@@ -27,14 +29,16 @@ def main(tables=1000, trials=20):
 
     rivals = ["entropy", "mmc", "umli"]
     noise = [
-        only_set(noise_table(n, (60, 100, 200, 600)), ["random", *rivals], n) for n in range(tables)
+        only_set(noise_table(n, (60, 100, 200, 600)), ["random", *rivals], n)
+        for n in range(FIRST_SEED, FIRST_SEED + tables)
     ]
     false = [
         rate("Noise tables said to hold a winner", [bool(one.winners) for one in noise]),
         rate("Noise tables said to be learnt", [bool(one.above_chance) for one in noise]),
         rate("Noise tables with a saving", [any(map(one.saving, rivals)) for one in noise]),
     ]
-    wdbc, seeds = replace(load_named("wdbc"), own=True), range(max(tables // COPIES, 1))
+    wdbc = replace(load_named("wdbc"), own=True)
+    seeds = range(FIRST_SEED, FIRST_SEED + max(tables // COPIES, 1))
     copied = [only_set(wdbc, copies_of_random(COPIES), seed) for seed in seeds]
     savings = [bool(one.saving(name)) for one in copied for name in one.baselines]
     false += [

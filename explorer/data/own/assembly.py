@@ -117,7 +117,8 @@ def _unless_recoding(feature: Feature, *codings: np.ndarray) -> Feature:
 
 def _column_roles(features: list[Feature]) -> tuple[ColumnRole, ...]:
     def examples(column: Column) -> tuple[str, ...]:
-        return tuple(text[:80] for text in column.take(slice(12)).distinct[0] if text)[:EXAMPLES]
+        some = column.take(slice(None, None, max(len(column.cells) // 12, 1)))  # it may be sorted
+        return tuple(text[:80] for text in some.distinct[0] if text)[:EXAMPLES]
 
     shown = [f for f in features if f.column.header or f.reason != "empty"]  # not the margins
     return tuple(ColumnRole(f.column.name, f.role, f.reason, examples(f.column)) for f in shown)

@@ -44,4 +44,7 @@ def test_entropy_on_wdbc_keeps_its_win_and_its_saving(own):
     (one,) = summary_of(wdbc, ["random", "entropy"], BENCHMARK_SETTINGS, 20).sets
     saving = one.saving("entropy")
     assert one.winners == ("entropy",)
-    assert 10 < saving.low < 60 < saving.labels <= saving.high < 100
+    means = {name: curve.mean for name, curve in one.curves.items()}
+    below = {name: sum(mean < means["random"][-1]) for name, mean in means.items()}
+    assert saving.labels == below["random"] - below["entropy"]
+    assert 10 < saving.low < saving.labels < saving.high < 100

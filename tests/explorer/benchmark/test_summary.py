@@ -125,6 +125,13 @@ def test_a_steady_lead_is_a_saving_with_an_interval_around_it():
     assert clear_saving(counts, slow + noise[1], fast + noise[0]) is None
 
 
+def test_a_late_dip_in_randoms_curve_adds_nothing_but_its_length_to_a_saving():
+    fast, slow = np.full((2, 3, 101), 0.9)
+    fast[:, :10], slow[:, :40], slow[:, 98:100] = 0.5, 0.5, 0.89
+    saving = clear_saving(np.arange(101), fast, slow)
+    assert (saving.below, saving.labels) == (10, 32)
+
+
 def test_holms_correction_worked_by_hand():
     adjusted = holm({"a": 0.04, "b": 0.01, "c": 0.03, "d": 0.6})
     assert adjusted == pytest.approx({"b": 0.04, "c": 0.09, "a": 0.09, "d": 0.6})

@@ -227,3 +227,10 @@ def test_an_ordinary_table_is_what_the_first_release_stored():
     table = read(frame)
     assert table.digest[:16] == "62b690e980166bed"
     assert make_trial(table, RunSettings()).rows[:8].tolist() == [24, 21, 33, 36, 10, 5, 15, 8]
+
+
+def test_a_sorted_files_examples_come_from_all_of_it(tmp_path):
+    rows = "".join(f"{n * 37 % 101 / 8},{'abc'[n // 30]}\n" for n in range(90))
+    (file := tmp_path / "sorted.csv").write_text("x,label\n" + rows)
+    examples = {column.name: column.examples for column in read_table(file).roles.columns}
+    assert examples["label"] == ("a", "b", "c")

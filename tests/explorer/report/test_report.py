@@ -155,6 +155,12 @@ def test_the_report_on_a_users_file_ends_with_the_answer():
     assert "suits" not in render(summarise(made_up.noisy(["wine"], MEANS)))
 
 
+def test_a_win_under_another_model_is_not_said_to_beat_plain_random():
+    means = {"random": 0.88, "random[model=svm]": 0.7, "entropy[model=svm]": 0.8}
+    said = answer_to(made_up.noisy(["a"], means, kind="own"))
+    assert said.headline.endswith("(yes against no) with the same classifier and batch.")
+
+
 def test_a_lead_over_random_is_no_win_below_guessing():
     results = made_up.noisy(["a"], MEANS, kind="own", majority_rate=0.97)
     said = answer_to(results, "accuracy")

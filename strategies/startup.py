@@ -14,7 +14,7 @@ from strategies.loop import run, score, state_of
 def warm_up() -> None:
     """Load every kernel, compiling those that are not on disk yet."""
     X = np.eye(4)
-    for name in ("ceer", "evr"):
+    for name in ("ceer", "evr", "epig"):
         score(name, X[:2], [1, -1], X[2:])
     run("eer", X, [1, -1, 1, -1], [0, 1], 1)
     wide = state_of(np.eye(41), np.arange(41) % 2, range(40))

@@ -5,11 +5,11 @@ Both take the Laplace posterior N(w, F⁻¹), under which margins are jointly Ga
 
 import numpy as np
 from numpy.polynomial.hermite_e import hermegauss
-from numpy.polynomial.legendre import leggauss
 from scipy.special import entr, expit, ndtr
 
-from strategies.arrays import Floats, blocks, table_blocks
+from strategies.arrays import Floats, blocks
 from strategies.builtin.sampling import sample
+from strategies.kernels.label_information import mean_information
 from strategies.registry import strategy
 from strategies.scoring import Terms
 from strategies.state import Candidates, State
@@ -19,16 +19,22 @@ NOISE = 8 / np.pi
 MOST_TARGETS = 256
 # Tables of this many numbers stay in the processor's cache through a quadrature.
 CACHED = 16_384
+CANDIDATES_AT_ONCE = 512
 
 _HERMITE = hermegauss(24)
-_LEGENDRE = leggauss(7)
-_PANEL = 1.5
 _STEP = 0.75
 _MARGINS = _STEP * np.arange(-40, 41)
 
 
 def _entropy(p: Floats) -> Floats:
     return entr(p) + entr(1 - p)
+
+
+# σ(m) − Φ(m / _PROBIT) and H(m) both die out in the tails, and Φ's own mean has a formula.
+_PROBIT = 2.0
+_WEIGHTS = np.array(
+    [expit(_MARGINS) - ndtr(_MARGINS / _PROBIT), _entropy(expit(-np.abs(_MARGINS)))]
+) * (_STEP / np.sqrt(2 * np.pi))
 
 
 def _gaussian_means(mean: Floats, spread: Floats) -> Floats:
@@ -41,11 +47,12 @@ def _gaussian_means(mean: Floats, spread: Floats) -> Floats:
     p = expit(mean[narrow, None] + spread[narrow, None] * nodes)
     means[:, narrow] = np.array([p, _entropy(p)]) @ weights / weights.sum()
 
-    z, p = (mean[~narrow, None] - _MARGINS) / spread[~narrow, None], expit(-np.abs(_MARGINS))
-    means[0, ~narrow] = ndtr(z) @ (_STEP * p * (1 - p))  # by parts
-    weights = _STEP * _entropy(p) / np.sqrt(2 * np.pi)
-    means[1, ~narrow] = np.exp(-z * z / 2) @ weights / spread[~narrow]
-    return means
+    mean, spread = mean[~narrow], spread[~narrow]
+    z = (mean[:, None] - _MARGINS) / spread[:, None]
+    density = np.exp(np.maximum(-0.5 * z * z, -600))
+    means[:, ~narrow] = _WEIGHTS @ density.T / spread
+    means[0, ~narrow] += ndtr(mean / np.hypot(spread, _PROBIT))
+    return means.clip(min=0)
 
 
 def _entropies(candidates: Candidates) -> Floats:
@@ -79,56 +86,27 @@ def bald(state: State, candidates: Candidates) -> Floats:
     return whole - left
 
 
-def _dependence(together: Floats, apart: Floats, end: Floats, start: float = 0) -> Floats:
-    """Φ₂(a, b; ρ) − Φ(a) Φ(b) for ρ = tanh(end) ≥ 0, given −(a + b)²/8 and −(a − b)²/8.
-
-    It is the integral of the joint density over ρ, which in t = artanh ρ stays smooth as ρ nears 1.
-    """
-    length, total = np.minimum(end - start, _PANEL), np.zeros(end.shape)
-    for node, weight in zip(*_LEGENDRE, strict=True):
-        t = start + length * ((node + 1) / 2)
-        odds = np.exp(2 * t)
-        total += weight * np.exp(together / odds + apart * odds + t) / (1 + odds)
-    total *= np.exp(together + apart) * length / (2 * np.pi)
-    if (more := end > start + _PANEL).any():
-        total[more] += _dependence(together[more], apart[more], end[more], start + _PANEL)
-    return total
-
-
-def _label_information(a: Floats, b: Floats, correlation: Floats) -> Floats:
-    """The mutual information of two signs, which are + with the chances Φ(a) and Φ(b)."""
-    sign, total = np.sign(correlation), np.zeros(correlation.shape)
-    squares = (a + sign * b) ** 2 / -8, (a - sign * b) ** 2 / -8
-    dependence = sign * _dependence(*squares, np.arctanh(np.abs(correlation)))
-    for first in (1, -1):
-        for second in (1, -1):
-            independent = np.maximum(ndtr(first * a) * ndtr(second * b), 1e-300)
-            joint = np.maximum(independent + first * second * dependence, 1e-300)
-            total += joint * np.log(joint / independent)
-    return total
-
-
-def _standardised(points: Candidates) -> tuple[Floats, Floats]:
-    """The mean of each noisy margin in standard deviations, and one such deviation."""
+def _labels(points: Candidates) -> tuple[Floats, Floats]:
+    """Each noisy margin's mean a in standard deviations, with Φ(±a); and one such deviation."""
     spread = np.sqrt(points.margin_variance + NOISE)
-    return points.margin / spread, spread
+    a = points.margin / spread
+    return np.column_stack([a, ndtr(a), ndtr(-a)]), spread
 
 
 def _mean_information(candidates: Candidates) -> Floats:
     pool = candidates.state.candidates()
     targets = pool[sample(len(pool), MOST_TARGETS)]
-    (a, own_spread), (b, spread) = _standardised(candidates), _standardised(targets)
-    means = []
-    for part in table_blocks(len(candidates), len(targets)):
-        table = candidates[part].margin_covariance(targets) / np.outer(own_spread[part], spread)
-        table = table.clip(-1 + 1e-12, 1 - 1e-12)
-        for some in blocks(len(table), CACHED // len(targets)):
-            means.append(_label_information(a[part][some, None], b, table[some]).mean(axis=1))
-    return np.concatenate(means)
+    (own, own_spread), (others, spread) = _labels(candidates), _labels(targets)
+    means = np.empty(len(candidates))
+    for part in blocks(len(candidates), CANDIDATES_AT_ONCE):
+        table = candidates[part].margin_covariance(targets)
+        table /= own_spread[part, None] * spread
+        mean_information(own[part], others, table, np.arange(len(table)), means[part])
+    return means
 
 
 def _epig_terms(state: State, candidates: Candidates) -> Terms:
-    whole = np.sum([_entropy(ndtr(_standardised(x)[0])) for x in candidates.binary], axis=0)
+    whole = np.sum([_entropy(_labels(x)[0][:, 1]) for x in candidates.binary], axis=0)
     return {"H(y|x)": whole, "mean_U H(y|x, y_u)": whole - epig(state, candidates)}
 
 

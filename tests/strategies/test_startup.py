@@ -2,7 +2,15 @@ import pytest
 from scipy import sparse
 
 import strategies
-from strategies.kernels import contest, descent, one_vs_rest, sums, variance, variance_bound
+from strategies.kernels import (
+    contest,
+    descent,
+    label_information,
+    one_vs_rest,
+    sums,
+    variance,
+    variance_bound,
+)
 from tests.strategies.problems import SHAPES, problem, stored
 
 
@@ -25,5 +33,6 @@ def test_nothing_compiles_after_the_warm_up(classes, shape):
         variance.sum_variance,
         variance_bound.bound_variance,
         one_vs_rest.sum_entropy_by_label,
+        label_information.mean_information,
     )
-    assert [len(kernel.signatures) for kernel in kernels] == [1] * 7
+    assert [len(kernel.signatures) for kernel in kernels] == [1] * 8

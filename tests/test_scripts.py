@@ -12,7 +12,7 @@ from tests.command import ROOT
 SHARES = {
     "speed.refits": (["map"], "EER map"),
     "speed.scale": ([100], "Preference map on two cores"),
-    "speed.clicks": ([1], "change of data set"),
+    "speed.clicks": ([1, 1], "The opening one"),
     "speed.drawing": ([1], "constrained layout"),
     "speed.reading": ([500], "suggest"),
     "speed.peers": ([10], "naive-bayes"),

@@ -16,7 +16,7 @@ from explorer.benchmark.results import Key
 from explorer.benchmark.worker import run_cell
 from explorer.workers import Call
 from explorer.workers.cluster import Cluster
-from strategies.processes import Workers
+from strategies.processes.resting import rested_workers
 
 REPORT_SECONDS = 0.25
 
@@ -28,8 +28,8 @@ def run_plan(
 
     The file exists from the first yield. Closing the generator stops the workers at once.
     """
-    pool = Workers(jobs) if scheduler is None else Cluster(scheduler)
-    with closing(pool), closing(Recorder(Path(path), plan)) as recorder:
+    workers = rested_workers(jobs) if scheduler is None else closing(Cluster(scheduler))
+    with workers as pool, closing(Recorder(Path(path), plan)) as recorder:
         yield from reports(Jobs(plan, pool), recorder, Tally(plan), compile_here=scheduler is None)
 
 

@@ -51,6 +51,8 @@ def bench(
     lists = [text for text in (*map(as_list, sets), flags["dataset"]) if text is not None]
     if not all(lists):
         raise UserError("A data set needs a name. 'prefmap datasets' lists them.")
+    if scheduler is None:
+        _start_workers(jobs, has_file=any(map(os.path.isfile, sets)))
     _refuse_spaced_list(sets, flags["strategies"])
     view = DEFAULTS.with_(**given(flags | {"dataset": ",".join(lists) or None}))
     load_plugins(plugins)
@@ -75,6 +77,14 @@ def bench(
             f"{len(failures):,} of {sum(done.results.planned.values()):,} cells failed. "
             "The same command tries them again."
         )
+
+
+def _start_workers(jobs: str | None, has_file: bool) -> None:
+    from explorer.workers import JOBS
+    from strategies.processes.resting import start_ahead
+
+    modules = ["explorer.benchmark.worker", *["sklearn.impute"] * has_file]
+    start_ahead(None if jobs is None else JOBS.read("jobs", jobs), *modules)
 
 
 def _refuse_spaced_list(sets: tuple[str, ...], chosen: str | None) -> None:

@@ -43,13 +43,12 @@ from explorer.settings import (
     check_keywords,
     named,
 )
-from explorer.settings.kinds import Integer
+from explorer.workers import JOBS
 from strategies import model_name
 
 if TYPE_CHECKING:
     import pandas as pd
 
-JOBS = Integer(1, 512)
 _BENCH_KEYWORDS = ["strategies", "trials", "out", "jobs", "scheduler", "measure", "rename"]
 _BENCH_KEYWORDS += [*TRIAL_SETTINGS, *TABLE_SETTINGS]
 _REPORT_SETTINGS = ["dataset", "strategies", "trials", "budget", "measure", "rename"]

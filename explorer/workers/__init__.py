@@ -1,5 +1,5 @@
 """The dispatcher that the benchmark and preference maps share, and a cluster's workers."""
 
-from explorer.workers.dispatch import Call, Dispatcher, Parcel, Pool
+from explorer.workers.dispatch import JOBS, Call, Dispatcher, Parcel, Pool
 
-__all__ = ["Call", "Dispatcher", "Parcel", "Pool"]
+__all__ = ["JOBS", "Call", "Dispatcher", "Parcel", "Pool"]

@@ -10,10 +10,12 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, TypeVar
 from uuid import uuid4
 
+from explorer.settings.kinds import Integer
 from strategies.processes import WorkerDied
 
 Name = TypeVar("Name", bound=Hashable)
 
+JOBS = Integer(1, 512)
 PATIENCE_SECONDS = 0.25
 # A first death may be someone else's doing. A second is put down to the call.
 MOST_DEATHS = 2

@@ -11,6 +11,7 @@ from joblib import cpu_count
 
 from explorer.workers import Call, Dispatcher, Parcel
 from strategies.processes import WorkerDied, Workers, memory
+from strategies.processes.resting import rested_workers
 from tests.command import PREFMAP
 from tests.processes import is_gone, started, wait_until
 
@@ -126,3 +127,22 @@ def test_the_dispatcher_tries_a_call_again_once_after_a_death(pool, tmp_path):
     assert (results["safe"], results["unlucky"]) == ("safe", "unlucky")
     assert isinstance(results["deadly"], WorkerDied)
     assert (tmp_path / "deadly").read_text() == "xx"
+
+
+def test_workers_serve_the_next_job_unless_it_has_other_surroundings_or_one_fails(
+    monkeypatch, tmp_path
+):
+    def worker():
+        with rested_workers(1) as workers:
+            return workers.submit(lambda: (os.getpid(), os.getcwd(), os.getenv("MINE"))).result()
+
+    first = worker()
+    assert worker() == first
+    monkeypatch.chdir(tmp_path)
+    assert worker()[1:] == (str(tmp_path), None)
+    monkeypatch.setenv("MINE", "1")
+    process, _, variable = worker()
+    assert variable == "1"
+    with pytest.raises(KeyboardInterrupt), rested_workers(1):
+        raise KeyboardInterrupt
+    assert not psutil.pid_exists(process)

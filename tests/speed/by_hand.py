@@ -21,6 +21,11 @@ from sklearn.preprocessing import scale
 PEERS = {"margin": partial(pool.UncertaintySampling, "margin_sampling"), "badge": pool.Badge}
 
 
+class _Random(pool.RandomSampling):
+    def query(self, X, y, classifier, fit_clf, batch_size):
+        return super().query(X, y, batch_size=batch_size)
+
+
 def _setup(file, strategies="entropy", model="logistic"):
     table = pd.read_csv(file)
     y = table.pop("label").to_numpy(float)
@@ -49,8 +54,9 @@ def bench(file, trials, budget, batch=1, jobs=1, **choice):
     X, y, peer, classifier = _setup(file, **choice)
     for trial in range(trials):
         ours, test = np.array_split(np.random.default_rng(trial).permutation(len(y)), 2)
-        for _ in _rounds(X[ours], y[ours], peer, classifier, budget, batch):
-            balanced_accuracy_score(y[test], classifier.predict(X[test]))
+        for one in (peer, _Random()):
+            for _ in _rounds(X[ours], y[ours], one, classifier, budget, batch):
+                balanced_accuracy_score(y[test], classifier.predict(X[test]))
 
 
 def suggest(file, n, strategy):

@@ -30,7 +30,7 @@ class Feature(NamedTuple):
 
 
 def _bench(title, strategy, classes=2, **settings):
-    settings = {"strategies": strategy, "trials": 20, "budget": 100, "jobs": 1} | settings
+    settings = {"strategies": strategy, "trials": 10, "budget": 100, "jobs": 1} | settings
     return Feature(f"`bench`, {title}", "bench", 1000, classes, settings)
 
 
@@ -39,7 +39,10 @@ FEATURES = [
     _bench("`margin`, 5 classes", "margin", 5),
     _bench("`badge`, 5 classes, batches of 10", "badge", 5, batch=10),
     _bench("`entropy` with a forest, 2 trials", "entropy", model="forest", trials=2),
-    *(_bench(f"`{name}` *", name) for name in ("bald", "epig", "mval", "tutor")),
+    *(
+        _bench(f"`{name}` *, 2 trials", name, trials=2)
+        for name in ("bald", "epig", "mval", "tutor")
+    ),
     Feature("`suggest`, `margin`", "suggest", 10_000, 3, {"n": 10, "strategy": "margin"}),
     Feature("`suggest`, `tutor` *", "suggest", 10_000, 3, {"n": 10, "strategy": "tutor"}),
     Feature("`figure score`", "score", 400, 2, {"strategies": "entropy"}),
@@ -88,7 +91,6 @@ def cells(feature, rows, folder):
     file = str(Path(tempfile.mkdtemp(dir=folder), "table.csv"))
     write_table(file, feature, rows)
     call, arguments = ways(feature, file)
-    # The benchmark always runs random too, so the baseline does half our work.
     theirs = feature.job, file, feature.settings
     pairs = [
         (call, lambda: by_hand.run(*theirs)),

@@ -3,8 +3,9 @@
 import json
 import os
 import sqlite3
+import stat
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from os import PathLike
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
@@ -53,8 +54,9 @@ def load_results(path: str | PathLike[str]) -> "pd.DataFrame":
 
 def connect(path: Path | None, mode: str = "rwc") -> sqlite3.Connection:
     """To a file, or without one to a database in memory."""
-    if path and path.exists() and not path.is_file():
-        raise _not_ours(path)
+    with suppress(FileNotFoundError, NotADirectoryError):  # `exists` would hide other causes too
+        if path and not stat.S_ISREG(path.stat().st_mode):
+            raise _not_ours(path)
     return sqlite3.connect(
         f"{sqlite_uri(path.resolve())}?mode={mode}" if path else ":memory:",
         uri=True,

@@ -1,6 +1,7 @@
 """A classifier of scikit-activeml as one of our models."""
 
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from strategies.fitting import Model
 from strategies.logistic.model import Logistic
 
 # These say how LIBLINEAR gets to its answer, and not what that is.
-_NEUTRAL = {"C", "tol", "max_iter", "random_state", "dual", "verbose", "n_jobs", "warm_start"}
+_NEUTRAL = {"tol", "max_iter", "random_state", "dual", "verbose", "n_jobs", "warm_start"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +65,11 @@ def _strength(estimator: Any) -> float | None:
     if type(estimator) is not LogisticRegression:
         return None
     given, plain = estimator.get_params(), LogisticRegression(solver="liblinear").get_params()
-    return estimator.C if all(given[k] == plain[k] for k in plain.keys() - _NEUTRAL) else None
+    if any(given[key] != plain[key] for key in plain.keys() - _NEUTRAL - {"C", "alpha"}):
+        return None
+    if isinstance(C := given.get("C"), Real):
+        return float(C)
+    return 1 / given["alpha"] if given["alpha"] else None  # since scikit-learn 1.10
 
 
 def _is_current(clf: Any, X: Matrix, y: Any) -> bool:

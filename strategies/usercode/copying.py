@@ -5,14 +5,17 @@ its copy of a class is the class itself, so memory kept in either would be split
 """
 
 import builtins
+import copyreg
 import functools
 import io
 import pickle
 import sys
 import threading
+from ast import literal_eval
 from collections.abc import Callable
 from importlib.util import resolve_name
-from types import CellType, FunctionType, ModuleType
+from itertools import count
+from types import CellType, FunctionType, GeneratorType, ModuleType
 from typing import Any, TypeVar
 
 import cloudpickle
@@ -36,6 +39,10 @@ _LOCKS = {type(make()): make for make in (threading.Lock, threading.RLock)}
 _CACHED = type(functools.cache(len))
 _DATA = str | bytes | int | float | tuple | list | dict | set | pickle.PickleBuffer
 _COPYABLE = _DATA | type | FunctionType | ModuleType
+
+
+# Python 3.14 no longer pickles the iterators of itertools. This one shows its state.
+copyreg.pickle(count, lambda counter: (count, literal_eval(repr(counter)[5:-1] + ",)")))
 
 
 def packed(value: object) -> bytes:
@@ -100,7 +107,9 @@ class _Copier(_Packer):
         kind = type(value)
         # Cython's own types have no text there.
         if str(kind.__module__).partition(".")[0] not in CONNECTIONS:
-            if isinstance(value, _COPYABLE) or kind in self.dispatch_table:
+            # A shared iterator would carry one run's memory into the next, so it must be copied.
+            counts = isinstance(value, GeneratorType) or kind.__module__ == "itertools"
+            if counts or isinstance(value, _COPYABLE) or kind in self.dispatch_table:
                 return None
             try:
                 value.__reduce_ex__(pickle.HIGHEST_PROTOCOL)

@@ -21,7 +21,10 @@ from strategies.usercode.reach import (
     used_globals,
 )
 
-_BOOKKEEPING = ("__dict__", "__weakref__", "__module__", "__doc__", "__firstlineno__", "_abc_impl")
+_BOOKKEEPING = (
+    *("__dict__", "__weakref__", "__module__", "__doc__", "__firstlineno__", "_abc_impl"),
+    *("__annotate_func__", "__annotations_cache__"),
+)
 
 
 def fingerprint(*values: object) -> str:

@@ -120,7 +120,7 @@ def test_a_batch_is_the_librarys_own(name):
 @pytest.mark.parametrize(
     "clf",
     [
-        SklearnClassifier(liblinear(tol=1e-10).set_params(C=2), classes=[0, 1]),
+        SklearnClassifier(liblinear(2, tol=1e-10), classes=[0, 1]),
         SklearnClassifier(GaussianNB(var_smoothing=0.5), classes=[0, 1, 2]),
         ParzenWindowClassifier(classes=[0, 1, 2], class_prior=0.1),
     ],

@@ -32,6 +32,7 @@ MEMORIES = {
     "default": "def turn(seen=[]):\n    seen.append(1)\n    return len(seen) - 1",
     "attribute": "def turn():\n    turn.n += 1\n    return turn.n\nturn.n = -1",
     "iterator": "turn = iter(range(1000)).__next__",
+    "count": "turn = itertools.count(0, 3).__next__",
     "closure": """
         def make():
             n = -1
@@ -116,6 +117,12 @@ def test_every_run_has_fresh_memory_that_no_map_changes(memory, tmp_path):
     assert strategies.get("mine").fingerprint == before
 
 
+def test_memory_that_cannot_be_copied_is_refused_and_not_shared_between_runs(tmp_path):
+    loaded(write(tmp_path, "turns = (n for n in range(99))\nturn = lambda: next(turns)"))
+    with pytest.raises(strategies.PluginError, match=r"Copying strategy 'mine'.*generator"):
+        strategies.run("mine", X, y, [0, 1], 5)
+
+
 def test_it_travels_with_its_modules_and_has_one_fingerprint_everywhere(tmp_path):
     files = [write(tmp_path / name, code) for name, code in MEMORIES.items()]
     files.append(write(tmp_path / "set", "WORDS = set('abcdef')\nturn = lambda: len(WORDS)"))
@@ -184,7 +191,7 @@ def test_a_notebooks_globals_and_a_closures_values_are_in_the_fingerprint(old, n
 
 def test_what_cannot_be_copied_is_shared(tmp_path):
     code = f"""
-        log, lock, more = open({str(tmp_path / "log")!r}, "w"), threading.Lock(), (n for n in [])
+        log, lock, more = open({str(tmp_path / "log")!r}, "w"), threading.Lock(), memoryview(b"")
         def turn():
             with lock:
                 print(more is not None, file=log, flush=True)

@@ -77,7 +77,7 @@ def test_a_report_goes_to_a_file_in_the_format_of_its_ending(command):
         (["-o", "a.pdf"], "names no format"),
         (["-o", "r.sqlite", "--format", "text"], "is not a report"),
         (["-o", "mine.csv"], "is not a report"),
-        (["-o", "no/a.md"], "Cannot write"),
+        (["-o", "no/a.md"], "no folder 'no'"),
         (["--budget", 11], "--budget 11 cannot be judged"),
         (["--against", "eer"], "Did you mean 'ueer'"),
     ]:

@@ -100,6 +100,8 @@ def cells(feature, rows, folder):
         ),
     ]
     with redirect_stderr(io.StringIO()):
+        if feature.job == "bench":  # a worker is resting, as after any earlier call in a notebook
+            prefmap.bench(file, ["random"], 1, f"{file}.0.sqlite", budget=1, jobs=1)
         times = [[wall_seconds(work) for work in pair] for pair in pairs]
     return [f"{ours:.2f} s, {other / ours:.1f}×" for ours, other in times]
 

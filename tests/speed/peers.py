@@ -11,7 +11,9 @@ import numpy as np
 from skactiveml import pool as theirs
 from skactiveml.classifier import SklearnClassifier
 from sklearn.datasets import make_classification
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.multiclass import OneVsRestClassifier
+from sklearn.naive_bayes import GaussianNB
 from threadpoolctl import threadpool_limits
 
 import strategies
@@ -20,6 +22,7 @@ from tests.speed.loop import cpu_seconds
 
 LABELED = 50
 BY_ENTROPY = partial(theirs.UncertaintySampling, "entropy")
+OTHER_MODELS = {"forest": RandomForestClassifier(), "naive-bayes": GaussianNB(var_smoothing=0.1)}
 # Our strategy and model, the classes, the usual pool, the batch, and their strategy.
 ROWS = [
     ("entropy", "logistic", 2, 1000, 1, BY_ENTROPY),
@@ -36,7 +39,7 @@ def seconds(name, model, classes, size, batch, peer):
     )
     known = np.where(np.arange(len(y)) < LABELED, y, np.nan)
     estimator = OneVsRestClassifier(liblinear()) if classes > 2 else liblinear()
-    estimator = getattr(strategies.get_model(model), "estimator", estimator)
+    estimator = OTHER_MODELS.get(model, estimator)
 
     def ours():
         learner = strategies.Learner(X, name, range(classes), model)
@@ -47,7 +50,7 @@ def seconds(name, model, classes, size, batch, peer):
         wrapped = SklearnClassifier(estimator, classes=list(range(classes)))
         peer().query(X, known, wrapped, batch_size=batch)
 
-    return [cpu_seconds(work, 3) for work in (ours, others)]
+    return [cpu_seconds(work, 3 if name == "eer" else 15) for work in (ours, others)]
 
 
 def main(shrink=1):

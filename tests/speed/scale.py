@@ -89,8 +89,8 @@ def main(shrink=1):
         maps = partial(score_maps, [map_problem(seed, pool) for seed in range(5)])
         gain = gain_from_two_cores(maps, 21 // shrink or 1)
         print(f"Score map of a pool of {pool:,} on two cores: {gain}")
-    preferences = partial(whole_preference_map, repetitions=1000 // shrink)
-    print(f"Preference map on two cores: {gain_from_two_cores(preferences, 5 // shrink or 1)}")
+    preferences = partial(whole_preference_map, repetitions=3000 // shrink)
+    print(f"Preference map on two cores: {gain_from_two_cores(preferences, 3 // shrink or 1)}")
 
 
 if __name__ == "__main__":

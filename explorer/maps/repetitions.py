@@ -1,7 +1,7 @@
 """Many runs of each strategy on the same trials, spread over every core."""
 
 import time
-from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -23,7 +23,6 @@ from explorer.trial.chance import chance_level
 from explorer.trial.forecast import Forecast, Timing, time_run
 from explorer.workers import Call, Dispatcher, Parcel
 from strategies.processes import WorkerDied, Workers, need_for
-from strategies.processes.resting import surroundings
 
 # A share of the work is short, so that results arrive steadily and a cancelled job ends soon.
 SHARE_SECONDS = 0.1
@@ -209,7 +208,7 @@ class Repeater:
             if timed > 1 and left > WORKER_START_SECONDS and (jobs or cpu_count()) > 1:
                 break
         need = need_for(self._first.X, self._first.X_test)
-        dispatcher = Dispatcher[Any](_workers(jobs, surroundings()), need)
+        dispatcher = Dispatcher[Any](_workers(jobs), need)
         if slow:
             behind = [chosen[name] for name in self._alive(chosen) if begun[name] < count]
             yield from self._forecast(
@@ -294,7 +293,7 @@ def _sample(source: Source, settings: RunSettings, size: int) -> tuple[Floats, C
 
 
 @cache
-def _workers(jobs: int | None, surroundings: Hashable) -> Workers:
+def _workers(jobs: int | None) -> Workers:
     # Processes, because a step on a small pool is too short for threads to share the interpreter.
     return Workers(jobs, backlog=BACKLOG)
 

@@ -110,6 +110,8 @@ class Workers:
         with self._lock:
             if self._closed:
                 raise WorkerDied
+            while self._idle and self._idle[-1].surroundings != _surroundings():
+                self._idle.pop().stop()
             # The process that finished last is the likeliest to hold the call's data already.
             process = self._idle.pop() if self._idle else _Process()
             self._busy[future] = process
@@ -137,6 +139,12 @@ class Workers:
                 self._idle.pop().stop()
 
 
+def _surroundings() -> object:
+    """What a new worker inherits, and a user's code may read. scikit-learn's import sets KMP_."""
+    variables = frozenset(pair for pair in os.environ.items() if not pair[0].startswith("KMP_"))
+    return os.getcwd(), tuple(sys.path), variables
+
+
 def _after(seconds: float, action: Callable[[], None]) -> threading.Timer:
     timer = threading.Timer(seconds, action)
     timer.daemon = True
@@ -148,6 +156,7 @@ class _Process(subprocess.Popen[bytes]):
     """A new interpreter, as on macOS and Windows, that answers calls until its input closes."""
 
     def __init__(self) -> None:
+        self.surroundings = _surroundings()
         super().__init__(
             # -P keeps a user's own random.py or numpy.py out of the way.
             [sys.executable, "-P", Path(__file__).with_name("main.py"), *sys.path],

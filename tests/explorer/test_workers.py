@@ -140,6 +140,7 @@ def test_workers_serve_the_next_job_unless_it_has_other_surroundings_or_one_fail
     assert worker() == first
     monkeypatch.chdir(tmp_path)
     assert worker()[1:] == (str(tmp_path), None)
+    assert not psutil.pid_exists(first[0])
     monkeypatch.setenv("MINE", "1")
     process, _, variable = worker()
     assert variable == "1"

@@ -196,8 +196,8 @@ def test_what_cannot_be_copied_is_shared(tmp_path):
             with lock:
                 print(more is not None, file=log, flush=True)
             return 0"""
-    loaded(write(tmp_path, code))
-    strategies.run("mine", X, y, [0, 1], 3)
+    with loaded(write(tmp_path, code)).function.__globals__["log"]:
+        strategies.run("mine", X, y, [0, 1], 3)
     assert (tmp_path / "log").read_text() == "True\n" * 3
 
 
